@@ -6,6 +6,8 @@ skip:
   - .hg/
   - .svn/
   - .jj/
+  # What a killed sync left staged
+  - .hostwright-*.tmp/
   # Installed or vendored dependencies
   - node_modules/
   - bower_components/

@@ -23,15 +23,20 @@ pub fn normalize(path: &str) -> Result<String, &'static str> {
     if path.contains(|c: char| c == '\\' || c.is_control()) {
         return Err("holds a backslash or a control character");
     }
-    let parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    if parts.contains(&"..") {
-        Err("leaves the project")
-    } else if parts.iter().any(|part| is_git_folder(part)) {
+    let (mut plain, mut enters_git) = (String::with_capacity(path.len()), false);
+    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if part == ".." {
+            return Err("leaves the project");
+        }
+        enters_git |= is_git_folder(part);
+        plain.extend([if plain.is_empty() { "" } else { "/" }, part]);
+    }
+    if enters_git {
         Err("enters `.git`")
-    } else if parts.is_empty() || path.ends_with('/') {
+    } else if plain.is_empty() || path.ends_with('/') {
         Err("names no file")
     } else {
-        Ok(parts.join("/"))
+        Ok(plain)
     }
 }
 
@@ -48,6 +53,11 @@ pub fn join(folder: &str, name: &str) -> String {
 /// The folder, which is empty for the root, and the name.
 pub fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// From the outermost inwards, without the root.
+pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    memchr::memchr_iter(b'/', path.as_bytes()).map(|end| &path[..end])
 }
 
 /// Whether `path` is `folder` or lies in it.
@@ -121,6 +131,8 @@ pub struct Resolver<'a> {
     folders: Mutex<HashMap<String, Result<Found, Diagnostic>>>,
     /// Of the regular files that it has come across, by their real paths.
     files: Mutex<HashMap<String, fs::Metadata>>,
+    /// Whether it takes those to be there still, and so looks at none of them twice.
+    trusts_files: bool,
     /// What [`Self::read`] gives in place of files that are about to change. None is no file.
     pending: HashMap<String, Option<Vec<u8>>>,
 }
@@ -137,11 +149,16 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn with_pending(root: &'a Path, pending: HashMap<String, Option<Vec<u8>>>) -> Self {
-        Self { root, home: HOME, folders: Mutex::default(), files: Mutex::default(), pending }
+        Self { root, home: HOME, folders: Mutex::default(), files: Mutex::default(), trusts_files: false, pending }
     }
 
     pub fn with_home(self, home: &'a str) -> Self {
         Self { home, ..self }
+    }
+
+    /// For the short life of one plan, whose changes are checked against the disk before they are made.
+    pub fn trusting_files(self) -> Self {
+        Self { trusts_files: true, ..self }
     }
 
     pub fn home(&self) -> &'a str {
@@ -196,7 +213,11 @@ impl<'a> Resolver<'a> {
         label: &str,
         limit: u64,
     ) -> Result<Option<(Vec<u8>, fs::Metadata)>, Diagnostic> {
-        let (whole, known) = (self.root.join(path), locked(&self.files).remove(path));
+        let known = locked(&self.files).remove(path);
+        if known.is_none() && matches!(locked(&self.folders).get(split(path).0), Some(Ok(Found { kind: None, .. }))) {
+            return Ok(None);
+        }
+        let whole = self.root.join(path);
         match known.and_then(|metadata| Some((read_known(&whole, &metadata, label, limit).ok()?, metadata))) {
             None => read(&whole, label, limit),
             found => Ok(found),
@@ -230,6 +251,11 @@ impl<'a> Resolver<'a> {
                 found => join(&found.path, name),
             },
         };
+        if let Some(kind) =
+            self.trusts_files.then(|| locked(&self.files).get(&path).map(fs::Metadata::file_type)).flatten()
+        {
+            return Ok(Found { path, kind: Some(kind) });
+        }
         match fs::symlink_metadata(self.root.join(&path)) {
             Ok(metadata) if metadata.is_symlink() => self.follow(&path, links),
             Ok(metadata) => {

@@ -113,6 +113,14 @@ pub fn remove(path: &Path) -> io::Result<()> {
     fs::remove_file(path).or_else(|error| if crate::paths::is_absent(&error) { Ok(()) } else { Err(error) })
 }
 
+/// A staged file, or a staged folder with all that is in it. No link is followed.
+pub fn remove_staged(path: &Path) -> io::Result<()> {
+    match path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+        true => checkpoint().and_then(|()| fs::remove_dir_all(path)),
+        false => remove(path),
+    }
+}
+
 /// Whether the folder had to be made.
 pub fn make_folder(path: &Path) -> io::Result<bool> {
     checkpoint()?;

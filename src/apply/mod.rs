@@ -1,18 +1,18 @@
 //! Stage 6, apply: makes a plan's changes, all of them or none.
 //!
-//! First a journal says what is about to be written. Then every new file is staged beside its target,
-//! and only then is anything renamed. An error undoes it all. After a kill, the journal lets the next
+//! First a journal says what is about to be written. Then every new file or folder is staged beside its
+//! target, and only then is anything renamed. An error undoes it all. After a kill, the journal lets the next
 //! run recognise what was written and sweep up what was staged.
 
 pub mod copy;
 mod disk;
 pub mod files;
 mod lock;
+mod staging;
 pub mod state;
 mod transaction;
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Error};
@@ -20,8 +20,9 @@ use crate::limits;
 use crate::paths::{self, Resolver};
 use crate::plan::{Change, Plan, manifest};
 pub use lock::Lock;
+pub use staging::is_staged;
+use staging::sweep;
 use transaction::Transaction;
-pub use transaction::is_staged;
 
 /// The copies that were saved of files that held something of the user's. The caller holds the lock.
 pub fn apply(plan: &Plan, force: bool) -> Result<Vec<String>, Error> {
@@ -36,10 +37,12 @@ pub fn apply(plan: &Plan, force: bool) -> Result<Vec<String>, Error> {
 
     let copies = copies(plan, &resolver, &state)?;
     let changes: Vec<&Change> = copies.iter().chain(&plan.changes).collect();
-    let folders: BTreeSet<&str> = changes.iter().map(|change| paths::split(&change.path).0).collect();
     let journal_path = paths::join(&state, paths::split(manifest::JOURNAL).1);
     if !changes.is_empty() {
-        let named: BTreeSet<&str> = folders.iter().copied().chain(unswept.iter().map(String::as_str)).collect();
+        let whole = staging::whole_folders(&plan.root, &changes);
+        let targets = changes.iter().map(|change| change.path()).chain(whole.iter().copied());
+        let named: BTreeSet<&str> =
+            targets.map(|path| paths::split(path).0).chain(unswept.iter().map(String::as_str)).collect();
         let text = manifest::write(&plan.journal, &named.into_iter().map(str::to_string).collect::<Vec<_>>());
         let journal = Change {
             is_precious: false,
@@ -47,8 +50,8 @@ pub fn apply(plan: &Plan, force: bool) -> Result<Vec<String>, Error> {
         };
         let mut transaction = Transaction::new(&plan.root);
         transaction
-            .run(&[&journal])
-            .and_then(|()| transaction.run(&changes))
+            .run(&[&journal], &BTreeSet::new())
+            .and_then(|()| transaction.run(&changes, &whole))
             .map_err(|error| transaction.undo(error))?;
     }
 
@@ -87,7 +90,8 @@ pub fn write_untracked(root: &Path, changes: &[Change]) -> Result<(), Error> {
     let folders: BTreeSet<&str> = changes.iter().map(|change| paths::split(&change.path).0).collect();
     folders.iter().for_each(|folder| sweep(&root.join(folder)));
     let mut transaction = Transaction::new(root);
-    transaction.run(&changes.iter().collect::<Vec<_>>()).map_err(|error| transaction.undo(error))
+    // No folder is staged whole: without a journal, one that a kill left behind would not be found again.
+    transaction.run(&changes.iter().collect::<Vec<_>>(), &BTreeSet::new()).map_err(|error| transaction.undo(error))
 }
 
 /// New files under `state/` for what the plan displaces.
@@ -110,15 +114,6 @@ fn copies(plan: &Plan, resolver: &Resolver, state: &str) -> Result<Vec<Change>, 
     let gitignore = paths::join(state, ".gitignore");
     let guard = (!resolver.exists(&gitignore)).then(|| Change::new_file(gitignore, Some(b"*\n".to_vec().into())));
     Ok(guard.into_iter().chain(displaced.iter().map(copy)).collect())
-}
-
-/// Removes the staged files that a killed run left in `folder`.
-fn sweep(folder: &Path) {
-    for path in
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(|path| is_staged(path))
-    {
-        disk::remove(&path).ok();
-    }
 }
 
 /// Removes `folder` and those above it for as long as they are empty.

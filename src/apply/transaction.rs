@@ -1,27 +1,19 @@
-//! Stages new files beside their targets, renames them, and can put everything back.
+//! Stages new content, renames it into place, and can put everything back.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::disk;
+use super::staging::{self, Step};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::load::folder::File;
 use crate::plan::{self, Change, manifest};
 use crate::{limits, parallel, paths};
 
-const STAGED_PREFIX: &str = ".hostwright-";
-const STAGED_SUFFIX: &str = ".tmp";
-
-pub fn is_staged(path: &Path) -> bool {
-    let number =
-        path.file_name().and_then(|name| name.to_str()?.strip_prefix(STAGED_PREFIX)?.strip_suffix(STAGED_SUFFIX));
-    number.is_some_and(|number| number.parse::<usize>().is_ok())
-}
-
 pub struct Transaction<'a> {
     root: &'a Path,
-    made_folders: Vec<PathBuf>,
+    made_folders: Vec<&'a str>,
     staged: Vec<PathBuf>,
     done: Vec<&'a Change>,
 }
@@ -31,29 +23,20 @@ impl<'a> Transaction<'a> {
         Self { root, made_folders: Vec::new(), staged: Vec::new(), done: Vec::new() }
     }
 
-    fn staging_path(&self, change: &Change, number: usize) -> PathBuf {
-        self.root.join(paths::split(&change.path).0).join(format!("{STAGED_PREFIX}{number}{STAGED_SUFFIX}"))
-    }
+    /// `whole` is empty, or the [`staging::whole_folders`] of `changes`.
+    pub fn run(&mut self, changes: &[&'a Change], whole: &BTreeSet<&str>) -> Result<(), Diagnostic> {
+        let steps = staging::steps(self.root, changes, whole);
+        self.staged = steps.iter().map(|step| step.staged.clone()).collect();
+        self.make_folders(&steps)?;
+        let files: Vec<(&Step, &Change)> =
+            steps.iter().flat_map(|step| step.changes.iter().map(move |change| (step, *change))).collect();
+        parallel::map(&files, |(step, change)| self.stage(step, change)).into_iter().collect::<Result<(), _>>()?;
 
-    pub fn run(&mut self, changes: &[&'a Change]) -> Result<(), Diagnostic> {
-        self.make_folders(changes)?;
-        let staging: Vec<(&'a Change, PathBuf)> =
-            changes.iter().enumerate().map(|(number, change)| (*change, self.staging_path(change, number))).collect();
-        self.staged = staging.iter().map(|(_, path)| path.clone()).collect();
-        let staged = parallel::map(&staging, |(change, path)| {
-            let like = change.like.as_ref().or(change.before.as_ref().map(|(_, metadata)| metadata));
-            let created =
-                change.after.as_ref().map_or(Ok(()), |file| disk::create(path, file, like, change.is_precious));
-            created.map_err(|error| Diagnostic::io("write", &change.path, &error))?;
-            self.check_unchanged(change)
-        });
-        staged.into_iter().collect::<Result<(), _>>()?;
-
-        // Files that can be made again may appear in any order. All else keeps its place in the plan.
-        let is_free = |change: &Change| !change.is_precious && change.after.is_some();
-        for group in staging.chunk_by(|a, b| is_free(a.0) && is_free(b.0)) {
-            let made = parallel::map(group, |(change, staged)| self.commit(change, staged));
-            self.done.extend(group.iter().zip(&made).filter(|(_, made)| made.is_ok()).map(|((change, _), _)| *change));
+        // A step that is not free keeps its place in the plan.
+        for group in steps.chunk_by(|a, b| a.is_free() && b.is_free()) {
+            let made = parallel::map(group, |step| self.commit(step));
+            let done = group.iter().zip(&made).filter(|(_, made)| made.is_ok());
+            self.done.extend(done.flat_map(|(step, _)| &step.changes));
             made.into_iter().collect::<Result<(), _>>()?;
         }
         self.staged.clear();
@@ -67,31 +50,48 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    fn commit(&self, change: &Change, staged: &Path) -> Result<(), Diagnostic> {
-        let target = self.root.join(&change.path);
-        if change.is_precious {
-            self.check_unchanged(change)?;
+    fn stage(&self, step: &Step, change: &Change) -> Result<(), Diagnostic> {
+        if let Some((file, place)) = change.after.as_ref().zip(step.place(&change.path)) {
+            let like = change.like.as_ref().or(change.before.as_ref().map(|(_, metadata)| metadata));
+            disk::create(&place, file, like, change.is_precious)
+                .map_err(|error| Diagnostic::io("write", &change.path, &error))?;
         }
-        let (action, made) = match change.after {
-            Some(_) => ("write", disk::rename(staged, &target)),
-            None => ("remove", disk::remove(&target)),
-        };
-        made.map_err(|error| Diagnostic::io(action, &change.path, &error))
+        // A folder needs no check: it cannot be renamed over anything that has content.
+        step.file().map_or(Ok(()), |change| self.check_unchanged(change))
     }
 
-    fn make_folders(&mut self, changes: &[&Change]) -> Result<(), Diagnostic> {
-        let new = changes.iter().filter(|change| change.before.is_none()).map(|change| &change.path);
-        let folders: BTreeSet<&str> =
-            new.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end])).collect();
-        let mut by_depth = BTreeMap::<usize, Vec<&str>>::new();
-        folders.into_iter().for_each(|folder| by_depth.entry(folder.matches('/').count()).or_default().push(folder));
-        for level in by_depth.values() {
-            let made = parallel::map(level, |folder| {
-                let path = self.root.join(folder);
-                let is_new = disk::make_folder(&path).map_err(|error| Diagnostic::io("create", folder, &error))?;
-                Ok(is_new.then_some(path))
+    fn commit(&self, step: &Step) -> Result<(), Diagnostic> {
+        let target = self.root.join(step.path);
+        if let Some(change) = step.file().filter(|change| change.is_precious) {
+            self.check_unchanged(change)?;
+        }
+        match step.file().is_some_and(|change| change.after.is_none()) {
+            true => disk::remove(&target).map_err(|error| Diagnostic::io("remove", step.path, &error)),
+            false => disk::rename(&step.staged, &target).map_err(|error| match step.file() {
+                None if target.symlink_metadata().is_ok() => changed(step.path),
+                _ => Diagnostic::io("write", step.path, &error),
+            }),
+        }
+    }
+
+    fn make_folders(&mut self, steps: &[Step<'a>]) -> Result<(), Diagnostic> {
+        let mut by_depth = BTreeMap::<usize, Vec<(&'a str, &Step)>>::new();
+        for step in steps {
+            for change in step.changes.iter().filter(|change| change.before.is_none()) {
+                for (depth, folder) in paths::folders_above(&change.path).enumerate() {
+                    by_depth.entry(depth).or_default().push((folder, step));
+                }
+            }
+        }
+        for mut level in by_depth.into_values() {
+            level.sort_by_key(|(folder, _)| *folder);
+            level.dedup_by_key(|(folder, _)| *folder);
+            let made = parallel::map(&level, |(folder, step)| {
+                let place = step.place(folder).unwrap_or_else(|| self.root.join(folder));
+                let is_new = disk::make_folder(&place).map_err(|error| Diagnostic::io("create", folder, &error))?;
+                Ok(is_new.then_some(*folder))
             });
-            self.made_folders.extend(made.iter().flatten().flatten().cloned());
+            self.made_folders.extend(made.iter().flatten().flatten());
             made.into_iter().try_for_each(|made| made.map(drop))?;
         }
         Ok(())
@@ -106,16 +106,12 @@ impl<'a> Transaction<'a> {
             }
             Err(_) => change.before.is_none(),
         };
-        if is_unchanged {
-            return Ok(());
-        }
-        let error = Diagnostic::error("changed", format!("`{}` changed while hostwright was working", change.path));
-        Err(error.in_file(&change.path).with_help("nothing was written; run this again"))
+        if is_unchanged { Ok(()) } else { Err(changed(&change.path)) }
     }
 
     /// Puts everything back, latest first. Staged files go first, to free their space.
     pub fn undo(&mut self, cause: Diagnostic) -> Error {
-        self.staged.iter().for_each(|path| drop(disk::remove(path)));
+        self.staged.iter().for_each(|path| drop(disk::remove_staged(path)));
         let mut errors = vec![cause];
         for change in self.done.iter().rev() {
             // The journal, which is first, must stay if anything that it describes does.
@@ -130,16 +126,21 @@ impl<'a> Transaction<'a> {
             }
         }
         for folder in self.made_folders.iter().rev() {
-            disk::remove_empty_folder(folder);
+            disk::remove_empty_folder(&self.root.join(folder));
         }
         Error::Io(errors)
     }
 
     fn restore(&self, change: &Change, before: Option<&(File, fs::Metadata)>) -> std::io::Result<()> {
-        let (target, staged) = (self.root.join(&change.path), self.staging_path(change, 0));
+        let (target, staged) = (self.root.join(&change.path), staging::beside(self.root, &change.path, 0));
         let Some((file, metadata)) = before else { return disk::remove(&target) };
         disk::create(&staged, file, Some(metadata), change.is_precious)?;
         disk::set_modified(&staged, metadata);
         disk::rename(&staged, &target)
     }
+}
+
+fn changed(path: &str) -> Diagnostic {
+    let error = Diagnostic::error("changed", format!("`{path}` changed while hostwright was working"));
+    error.in_file(path).with_help("nothing was written; run this again")
 }

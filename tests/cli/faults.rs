@@ -85,12 +85,35 @@ fn a_sync_that_is_killed_is_undone_by_an_uninstall() {
     });
 }
 
+#[cfg(not(windows))]
 #[test]
-fn a_full_disk_at_any_step_leaves_the_tree_as_it_was() {
-    let steps = kill_at_each_step("sync", true, |_, _| {});
+fn a_new_folder_appears_whole_or_not_at_all() {
+    let finished = prepared(false);
+    finished.sync();
+    let folder = |project: &Scratch| {
+        project.tree().into_iter().filter(|(path, _)| path.starts_with(".claude/")).collect::<Vec<_>>()
+    };
+    assert!(folder(&finished).len() > 2);
+    kill_at_each_step("sync", false, |project, step| {
+        assert!(!project.has(".claude") || folder(project) == folder(&finished), "step {step}");
+    });
+}
+
+#[test]
+fn a_full_disk_at_any_step_of_a_first_sync_leaves_the_tree_as_it_was() {
+    survives_a_full_disk(false);
+}
+
+#[test]
+fn a_full_disk_at_any_step_of_a_later_sync_leaves_the_tree_as_it_was() {
+    survives_a_full_disk(true);
+}
+
+fn survives_a_full_disk(is_synced: bool) {
+    let steps = kill_at_each_step("sync", is_synced, |_, _| {});
     let mut failures = 0;
     for step in 1..steps {
-        let project = prepared(true);
+        let project = prepared(is_synced);
         let before = project.everything();
         let run = with_fault(&project, "sync", format!("fail:{step}"));
         // Tidying up after the last rename may fail without harm.

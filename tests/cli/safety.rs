@@ -184,6 +184,22 @@ fn outputs_that_git_ignores_are_recorded_per_checkout() {
 }
 
 #[test]
+fn an_ignore_file_two_folders_deep_reaches_all_below_it() {
+    for (file, pattern) in
+        [(".gitignore", "notes/"), (".claude/.gitignore", "*.txt"), (".claude/skills/.gitignore", "a/notes")]
+    {
+        let project = Scratch::with("claude", "");
+        project.put(file, pattern);
+        project.source("skills/a/SKILL.md", "A.");
+        project.source("skills/a/notes/deep/n.txt", "N.");
+        project.sync();
+        let committed = project.read(".hostwright/manifest.json");
+        assert!(committed.contains("a/SKILL.md") && !committed.contains("n.txt"), "{file}");
+        assert!(project.read(".hostwright/state/manifest.json").contains("n.txt"), "{file}");
+    }
+}
+
+#[test]
 fn a_plan_is_not_applied_to_a_file_that_changed_after_it() {
     let project = Scratch::with("claude", SETTINGS);
     project.put(".mcp.json", "{}");
@@ -192,6 +208,35 @@ fn a_plan_is_not_applied_to_a_file_that_changed_after_it() {
     let before = project.everything();
     assert_eq!(plan.apply().unwrap_err().diagnostics()[0].code(), "changed");
     assert!(project.everything() == before);
+}
+
+#[test]
+fn a_folder_that_appears_after_the_plan_keeps_its_files() {
+    for (late, is_in_the_way) in [(".claude/skills/a/SKILL.md", true), (".claude/skills/a/mine.md", false)] {
+        let project = Scratch::with("claude", "");
+        project.source("skills/a.md", "A.");
+        let plan = hostwright::Project::find(&project.root, &hostwright::Registry::builtin()).unwrap().plan().unwrap();
+        project.put(late, "Mine");
+        let refusal = plan.apply().err().map(|error| error.diagnostics()[0].code().to_string());
+        assert_eq!(refusal.as_deref(), is_in_the_way.then_some("changed"));
+        assert_eq!(project.read(late), "Mine");
+        assert!(project.has(".claude/skills/a/SKILL.md"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn sweeping_up_after_a_kill_follows_no_link() {
+    let project = Scratch::with("claude", "");
+    project.put("notes/mine.md", "Mine");
+    project.put(".hostwright-1.tmp/skills/a/SKILL.md", "Staged");
+    for link in [".hostwright-1.tmp/link", ".hostwright-2.tmp"] {
+        std::os::unix::fs::symlink(project.root.join("notes"), project.root.join(link)).unwrap();
+    }
+    project.source("state/journal.json", r#"{"format": 1, "tool": "0.1.0", "folders": [""], "units": []}"#);
+    project.run("sync").exits(0);
+    assert_eq!(project.read("notes/mine.md"), "Mine");
+    assert!(!project.has(".hostwright-1.tmp") && !project.has(".hostwright-2.tmp"));
 }
 
 #[test]
