@@ -42,6 +42,11 @@ pub fn host_value(host: &Host) -> Value {
     minijinja::context! { id => &*host.id, name => &host.name, dialect => template::value(&host.dialect) }
 }
 
+/// What an output's `path` and `where` see.
+pub fn of_item(item: Option<Value>, host: &Value) -> Value {
+    Fields::default().with("item", item).with("host", host.clone()).into()
+}
+
 /// All that the project has for one host, before any of it is assigned to a file.
 pub fn whole(
     host: &Host,

@@ -1,9 +1,6 @@
 //! Groups the routed pieces by the file that carries them.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use minijinja::context;
-
+use super::context;
 use super::routing::{Routed, Slot};
 use super::workshop::Workshop;
 use crate::diagnostic::{Diagnostic, Report};
@@ -15,11 +12,23 @@ use crate::{parallel, template};
 pub struct Job {
     /// With links followed.
     pub path: String,
-    pub slots: BTreeSet<usize>,
-    /// Each piece, with the hosts that it is there for.
-    pub pieces: BTreeMap<usize, BTreeSet<usize>>,
+    /// Sorted.
+    pub slots: Vec<usize>,
+    /// Sorted: each piece, paired with each host that it is there for.
+    pub served: Vec<(usize, usize)>,
     /// Why the path may not be written.
     pub refusal: Option<Diagnostic>,
+}
+
+impl Job {
+    pub fn pieces(&self) -> impl Iterator<Item = usize> {
+        self.served.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0)
+    }
+
+    pub fn hosts_of(&self, piece: usize) -> impl Iterator<Item = usize> {
+        let rest = &self.served[self.served.partition_point(|(own, _)| *own < piece)..];
+        rest.iter().map_while(move |(own, host)| (*own == piece).then_some(*host))
+    }
 }
 
 /// One file that a slot asks for.
@@ -53,16 +62,18 @@ pub fn group(workshop: &Workshop, routed: &Routed, report: &mut Report) -> Vec<J
     let by_file: Vec<_> = placed.chunk_by(|a, b| a.0 == b.0).collect();
     parallel::map(&by_file, |same| {
         let ((path, ..), _, refusal) = same[0];
-        let mut job =
-            Job { path: path.clone(), slots: BTreeSet::new(), pieces: BTreeMap::new(), refusal: refusal.cloned() };
-        for (_, request, _) in *same {
-            job.slots.insert(request.slot);
-            for piece in request.pieces {
-                job.pieces.entry(*piece).or_default().insert(slots[request.slot].host);
-            }
-        }
-        job
+        let requests = || same.iter().map(|(_, request, _)| request);
+        let served = requests().flat_map(|own| own.pieces.iter().map(|piece| (*piece, slots[own.slot].host)));
+        let (slots, served) = (sorted_set(requests().map(|own| own.slot)), sorted_set(served));
+        Job { path: path.clone(), slots, served, refusal: refusal.cloned() }
     })
+}
+
+fn sorted_set<T: Ord>(all: impl Iterator<Item = T>) -> Vec<T> {
+    let mut all: Vec<T> = all.collect();
+    all.sort_unstable();
+    all.dedup();
+    all
 }
 
 fn requests<'a>(workshop: &Workshop, index: usize, pieces: &'a [usize]) -> Result<Vec<Request<'a>>, Diagnostic> {
@@ -72,7 +83,7 @@ fn requests<'a>(workshop: &Workshop, index: usize, pieces: &'a [usize]) -> Resul
     let source = template::compile(&workshop.templates.environment, &output.path).map_err(describe)?;
     let request = |pieces: &'a [usize]| {
         let item = output.each.and(pieces.first()).map(|piece| workshop.pieces[*piece].plain(*piece));
-        let path = source.render(context! { item, host => &workshop.host_values[*host] }).map_err(describe)?;
+        let path = source.render(context::of_item(item.cloned(), &workshop.host_values[*host])).map_err(describe)?;
         let path = paths::join(workshop.router.folder, &output_path(&path).map_err(at_path)?);
         Ok(Request { path, slot: index, pieces })
     };

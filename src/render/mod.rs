@@ -5,6 +5,7 @@ mod context;
 mod dialect;
 mod distribution;
 mod fallback;
+mod form;
 mod jobs;
 mod losses;
 pub mod output;
@@ -26,7 +27,7 @@ use crate::load::Inputs;
 use crate::load::descriptor::Loaded;
 use crate::model::adapter::{Adapter, Done, List};
 use crate::paths::Resolver;
-use crate::template;
+use crate::{parallel, template};
 pub use context::{GENERATED, NOTICE, names as context_names};
 use dialect::Translator;
 use distribution::Distribution;
@@ -133,10 +134,18 @@ pub fn render(inputs: &Inputs, kit: &Kit, resolver: &Resolver, report: &mut Repo
     if !rendered.ignored.is_empty() {
         outputs.extend(report.ok(own_files::gitignore(&rendered.ignored, resolver)));
     }
-    rendered.outputs = output::combine(outputs, report);
+    let mut of_steps = Report::default();
+    (rendered.outputs, rendered.steps) = parallel::join(
+        || output::combine(outputs, report),
+        || {
+            (0..hosts.len())
+                .flat_map(|index| steps(&hosts[index], |at, when| holds(index, at, when), &mut of_steps))
+                .collect()
+        },
+    );
+    report.extend(of_steps.into_vec());
 
     for (index, host) in hosts.iter().enumerate() {
-        rendered.steps.extend(steps(host, |at, when| holds(index, at, when), report));
         rendered.always_on.insert(host.id.to_string(), distribution::always_on(index, &root, pieces, &routed));
         rendered.contexts.insert(host.id.to_string(), contexts[index].clone().into());
     }

@@ -15,6 +15,7 @@ use crate::model::adapter::List;
 use crate::model::config::{Event, Server};
 use crate::model::item::{ItemKind, Profile};
 use crate::model::strings::Slug;
+use crate::parallel;
 use crate::template::value;
 
 #[derive(Clone)]
@@ -92,10 +93,10 @@ impl Piece<'_> {
 
 /// `source_prefix` goes before the path of a source, so that an agent finds it from wherever it works.
 pub fn pieces<'a>(kit: &'a Kit, settings: &'a Settings, source_prefix: &str) -> Vec<Piece<'a>> {
-    let mut all: Vec<Piece> =
-        kit.items.iter().map(|item| item_piece(item, item.kind.list(), settings, source_prefix)).collect();
-    let scoped = kit.items.iter().filter(|item| is_scoped(item));
-    all.extend(scoped.map(|rule| item_piece(rule, List::Pointers, settings, source_prefix)));
+    let own = kit.items.iter().map(|item| (item, item.kind.list()));
+    let pointers = kit.items.iter().filter(|item| is_scoped(item)).map(|rule| (rule, List::Pointers));
+    let items: Vec<(&Item, List)> = own.chain(pointers).collect();
+    let mut all = parallel::map(&items, |&(item, list)| item_piece(item, list, settings, source_prefix));
 
     let mut add = |list, label: String, is_users, subject, fields| {
         all.push(Piece { list, label, is_users, fields, subject, folder: None, plain: OnceLock::new() })

@@ -39,6 +39,11 @@ impl Fields {
         self.0.iter().map(|(name, _)| *name)
     }
 
+    /// These as a template's value, with those `below` for every other name.
+    pub fn over(self, below: &Arc<Self>) -> Value {
+        Value::from_object(Layers { top: self, below: below.clone() })
+    }
+
     pub fn is_in(&self, set: FieldSet, name: &str) -> bool {
         self.position(name).is_some_and(|index| set & bit(index) != 0)
     }
@@ -89,5 +94,26 @@ impl Object for Record {
 
     fn is_true(self: &Arc<Self>) -> bool {
         true
+    }
+}
+
+#[derive(Debug)]
+struct Layers {
+    top: Fields,
+    below: Arc<Fields>,
+}
+
+impl Object for Layers {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        self.get_value_by_str(key.as_str()?)
+    }
+
+    fn get_value_by_str(self: &Arc<Self>, key: &str) -> Option<Value> {
+        self.top.get(key).or_else(|| self.below.get(key)).cloned()
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        let new = self.top.names().filter(|name| self.below.get(name).is_none());
+        Enumerator::Values(self.below.names().chain(new).map(Value::from).collect())
     }
 }

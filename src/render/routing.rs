@@ -4,12 +4,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use minijinja::{Environment, Expression, Value, context};
+use minijinja::{Environment, Expression, Value};
 
-use super::Host;
 use super::fallback::{self, Reading};
 use super::piece::Piece;
 use super::templates::Templates;
+use super::{Host, context};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::model::adapter::{List, Output};
 use crate::model::strings;
@@ -203,7 +203,8 @@ impl<'a> Router<'a> {
         item: &Value,
         at: impl Fn() -> String,
     ) -> Result<bool, Diagnostic> {
-        let verdict = filter.eval(context! { item, host => &self.host_values[host] }).map(|value| value.is_true());
+        let verdict =
+            filter.eval(context::of_item(Some(item.clone()), &self.host_values[host])).map(|value| value.is_true());
         verdict
             .map_err(|error| self.hosts[host].document.at_value(&at(), template::describe(&error, &["item", "host"])))
     }

@@ -6,6 +6,7 @@ use minijinja::Value;
 
 use super::Host;
 use super::dialect::Translator;
+use super::form::Form;
 use super::jobs::{self, Job};
 use super::losses::{Loss, Losses};
 use super::output::{self, Content, Output};
@@ -53,9 +54,13 @@ struct Notes {
 
 impl Workshop<'_> {
     pub fn run(&self, routed: &Routed, losses: &mut Losses, report: &mut Report) -> Vec<Output> {
-        let built = parallel::map(&jobs::group(self, routed, report), |job| {
+        let (jobs, mut forms) = (jobs::group(self, routed, report), BTreeMap::new());
+        for job in &jobs {
+            forms.entry(&job.slots).or_insert_with(|| Form::new(self, &job.slots));
+        }
+        let built = parallel::map(&jobs, |job| {
             let mut notes = Notes::default();
-            (self.build(job, &mut notes), notes)
+            (self.build(job, &forms[&job.slots], &mut notes), notes)
         });
         let (mut outputs, mut uses) = (Vec::with_capacity(built.len()), Vec::new());
         for (own, notes) in built {
@@ -79,78 +84,50 @@ impl Workshop<'_> {
         outputs
     }
 
-    fn build(&self, job: &Job, notes: &mut Notes) -> Result<Vec<Output>, Diagnostic> {
+    fn build(&self, job: &Job, form: &Form, notes: &mut Notes) -> Result<Vec<Output>, Diagnostic> {
         let path = &*job.path;
-        let slots: Vec<&Slot> = job.slots.iter().map(|slot| &self.router.slots[*slot]).collect();
-        let owners: BTreeSet<usize> = slots.iter().map(|slot| slot.host).collect();
-        let lead = slots[0];
-        let mut context = self.contexts[lead.host].clone();
-        context.set("hosts", owners.iter().map(|host| self.host_values[*host].clone()).collect::<Vec<_>>());
-
-        let lists = || lead.output.carries.iter().chain(&lead.output.each);
-        let is_reader = |host: &usize| {
-            !owners.contains(host) && lists().any(|list| self.router.reading(*host, lead, *list).is_some())
-        };
-        context.set(
-            "readers",
-            (0..self.hosts.len()).filter(is_reader).map(|host| self.host_values[host].clone()).collect::<Vec<_>>(),
-        );
-
-        if !self.router.folder.is_empty() {
-            context.set("dir", self.router.folder);
-        } else if slots.iter().any(|slot| slot.output.nested) {
-            let files: BTreeSet<_> = owners.iter().filter_map(|host| self.nested_files.get(host)).flatten().collect();
-            context.set("nested_files", template::value(&files));
-        }
-        let mut carried: BTreeMap<List, Vec<Value>> =
-            slots.iter().flat_map(|slot| &slot.output.carries).map(|list| (*list, Vec::new())).collect();
-        let mut shown = Vec::new();
-        for (&index, served) in &job.pieces {
-            let (piece, hosts) =
-                (&self.pieces[index], served.iter().map(|host| &self.hosts[*host]).collect::<Vec<_>>());
+        let (mut own, mut shown) = (Fields::default(), Vec::new());
+        for index in job.pieces() {
+            let piece = &self.pieces[index];
+            let hosts: Vec<&Host> = job.hosts_of(index).map(|host| &self.hosts[host]).collect();
             let adapted = self.translator.adapt(piece, &hosts)?;
             let has_extra = piece.list != List::Pointers && adapted.fields.get("extra").is_some_and(Value::is_true);
-            let value = piece.show(index, adapted.fields);
-            match lead.output.each {
-                Some(_) => context.set("item", value.clone()),
-                None => carried.entry(piece.list).or_default().push(value.clone()),
-            }
             for loss in adapted.losses {
-                notes.losses.extend(served.iter().map(|host| ((index, *host), loss.clone())));
+                notes.losses.extend(job.hosts_of(index).map(|host| ((index, host), loss.clone())));
             }
-            shown.push((index, value, has_extra));
+            shown.push((index, piece.show(index, adapted.fields), has_extra));
         }
-        context.set("carries", carried.keys().map(|list| Value::from(list.name())).collect::<Vec<_>>());
+        if let (Some(_), [(_, item, _)]) = (form.slots[0].output.each, &shown[..]) {
+            own.set("item", item.clone());
+        }
+        for list in &form.carries {
+            let carried = shown.iter().filter(|(index, ..)| self.pieces[*index].list == *list);
+            own.set(list.name(), carried.map(|(_, value, _)| value.clone()).collect::<Vec<_>>());
+        }
 
-        carried.into_iter().for_each(|(list, values)| context.set(list.name(), values));
-
-        let text = self.render(job, &owners, context, notes)?;
-        let copies_files = slots.iter().any(|slot| slot.output.files);
+        let text = self.render(job, form, own, notes)?;
         for (index, value, has_extra) in shown {
             let fields_read = value.downcast_object_ref::<Record>().map_or(0, Record::fields_read);
-            let used = Use { fields_read, has_extra, got_files: copies_files };
-            notes.uses.extend(job.pieces[&index].iter().map(|host| ((index, *host), used)));
+            let used = Use { fields_read, has_extra, got_files: form.copies_files };
+            notes.uses.extend(job.hosts_of(index).map(|host| ((index, host), used)));
         }
-        let origin = self.templates.label(&lead.template);
-        let Some(mut content) = content(path, text, &origin, &slots)? else { return Ok(Vec::new()) };
+        let Some(mut content) = content(path, text, &form.origin, &form.slots)? else { return Ok(Vec::new()) };
         self.add_server_keys(job, &mut content, notes);
         job.refusal.clone().map_or(Ok(()), Err)?;
 
-        let pieces = || job.pieces.keys().map(|piece| &self.pieces[*piece]);
+        let pieces = || job.pieces().map(|piece| &self.pieces[piece]);
+        let limit = |slot: &&Slot| Some((slot.output.max_bytes?, self.hosts[slot.host].name.clone()));
         let output = Output {
             path: path.to_string(),
-            hosts: owners.iter().map(|host| self.hosts[*host].id.to_string()).collect(),
-            origin,
+            hosts: form.owners.iter().map(|host| self.hosts[*host].id.to_string()).collect(),
+            origin: form.origin.clone(),
             sources: pieces().map(source_of).collect(),
             lists: pieces().map(|piece| piece.list).collect(),
             content,
-            limit: slots
-                .iter()
-                .filter_map(|slot| Some((slot.output.max_bytes?, self.hosts[slot.host].name.clone())))
-                .min(),
+            limit: form.slots.iter().filter_map(limit).min(),
         };
-        let mut outputs = Vec::new();
-        for item in pieces().filter_map(Piece::item).filter(|_| copies_files) {
+        let mut outputs = Vec::with_capacity(1);
+        for item in pieces().filter_map(Piece::item).filter(|_| form.copies_files) {
             for (name, file) in &item.files {
                 let source = paths::join(paths::split(&item.document.file).0, name);
                 let (hosts, sources, content) =
@@ -172,28 +149,22 @@ impl Workshop<'_> {
 
     /// A server's entry is the unit that has its name, so its overrides need nothing of the template.
     fn add_server_keys(&self, job: &Job, content: &mut Content, notes: &mut Notes) {
-        for (&index, hosts) in &job.pieces {
+        for &(index, host) in &job.served {
             let piece = &self.pieces[index];
-            for &host in hosts {
-                let Some(keys) = piece.server_keys(&self.hosts[host].id) else { continue };
-                let units = if let Content::Merge(_, units) = content { &mut units[..] } else { &mut [] };
-                let entry = units.iter_mut().find(|unit| unit.path.last() == Some(&piece.label));
-                match entry.and_then(|unit| unit.value.as_object_mut()) {
-                    Some(entry) => entry.extend(keys.clone()),
-                    None => notes.losses.push(((index, host), Loss::of_field("overrides"))),
-                }
+            let Some(keys) = piece.server_keys(&self.hosts[host].id) else { continue };
+            let units = if let Content::Merge(_, units) = content { &mut units[..] } else { &mut [] };
+            let entry = units.iter_mut().find(|unit| unit.path.last() == Some(&piece.label));
+            match entry.and_then(|unit| unit.value.as_object_mut()) {
+                Some(entry) => entry.extend(keys.clone()),
+                None => notes.losses.push(((index, host), Loss::of_field("overrides"))),
             }
         }
     }
 
-    fn render(
-        &self,
-        job: &Job,
-        owners: &BTreeSet<usize>,
-        context: Fields,
-        notes: &mut Notes,
-    ) -> Result<String, Diagnostic> {
-        let template = job.slots.first().map_or("", |slot| &self.router.slots[*slot].template);
+    /// `own` is what the file's pieces add to the form's context.
+    fn render(&self, job: &Job, form: &Form, own: Fields, notes: &mut Notes) -> Result<String, Diagnostic> {
+        let Form { owners, context, slots, .. } = form;
+        let template = &slots[0].template;
         let names = || {
             super::context_names()
                 .into_iter()
@@ -206,19 +177,20 @@ impl Workshop<'_> {
             .filter(|reading| reading.hidden_by.as_ref() == Some(&job.path));
         let imports: BTreeSet<&String> = readings.filter_map(|reading| reading.read.import.as_ref()).collect();
 
-        let bridged = (!imports.is_empty()).then(|| context.clone().with("imports", template::value(&imports)));
-        let (mut text, reported) = self.templates.render(template, context.into(), names)?;
+        let bridged = (!imports.is_empty()).then(|| own.clone().with("imports", template::value(&imports)));
+        let (mut text, reported) = self.templates.render(template, own.over(context), names)?;
         // A file that would hold nothing but the bridge hides nothing by being absent.
         if let Some(bridged) = bridged.filter(|_| !text.trim().is_empty()) {
-            text = self.templates.render(template, bridged.into(), names)?.0;
+            text = self.templates.render(template, bridged.over(context), names)?.0;
         }
         for (culprit, loss) in reported {
-            let index = culprit
-                .or_else(|name| job.pieces.keys().copied().find(|piece| self.pieces[*piece].label == name).ok_or(()));
+            let index = culprit.or_else(|name| job.pieces().find(|piece| self.pieces[*piece].label == name).ok_or(()));
             let Ok(index) = index else { continue };
-            notes
-                .losses
-                .extend(job.pieces.get(&index).unwrap_or(owners).iter().map(|host| ((index, *host), loss.clone())));
+            let mut hosts: Vec<usize> = job.hosts_of(index).collect();
+            if hosts.is_empty() {
+                hosts.extend(owners);
+            }
+            notes.losses.extend(hosts.into_iter().map(|host| ((index, host), loss.clone())));
         }
         Ok(text)
     }

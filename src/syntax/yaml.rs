@@ -218,15 +218,15 @@ pub fn inline(value: &Value) -> String {
 
 /// The lines of one entry of a block map, or without a `key` of one element of a block list.
 pub fn block(key: Option<&str>, value: &Value, indent: usize) -> String {
-    let lead = format!("{:indent$}{}", "", key.map_or("-".into(), |key| word(key) + ":"));
+    let lead = " ".repeat(indent) + &key.map_or("-".into(), |key| word(key) + ":");
     let lines: String = match value {
         Value::Object(map) => map.iter().map(|(key, value)| block(Some(key), value, indent + 2)).collect(),
         Value::Array(elements) => elements.iter().map(|element| block(None, element, indent + 2)).collect(),
         _ => String::new(),
     };
     match key {
-        _ if lines.is_empty() => format!("{lead} {}\n", inline(value)),
-        Some(_) => format!("{lead}\n{lines}"),
-        None => format!("{lead} {}", lines.trim_start()),
+        _ if lines.is_empty() => [&lead, " ", &inline(value), "\n"].concat(),
+        Some(_) => [&lead, "\n", &lines].concat(),
+        None => [&lead, " ", lines.trim_start()].concat(),
     }
 }
