@@ -23,7 +23,8 @@ pub fn of_stream(mut stream: impl std::io::BufRead) -> std::io::Result<String> {
 
 fn hex(bytes: &[u8]) -> String {
     const DIGITS: &[u8; 16] = b"0123456789abcdef";
-    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).map(|half| char::from(DIGITS[usize::from(half)])).collect()
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).map(|half| DIGITS[usize::from(half)]);
+    String::from_utf8(digits.collect()).unwrap_or_default()
 }
 
 /// Git converts line ends only in files that have no NUL.

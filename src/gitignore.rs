@@ -41,6 +41,10 @@ impl Rules {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// What the last pattern that matches `path` itself says: true to ignore it, false to take it back.
     pub fn verdict(&self, path: &str, is_folder: bool) -> Option<bool> {
         let layer = self.0.as_ref()?;

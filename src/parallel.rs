@@ -39,6 +39,12 @@ pub fn join<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnO
     }
 }
 
+/// Does the work that other threads are waiting to share. A caller whose own work is not urgent so fills just the
+/// time in which a core would be idle.
+pub fn give_way() {
+    while rayon::yield_now() == Some(rayon::Yield::Executed) {}
+}
+
 /// Frees a large `value` on another core, so that the caller need not wait for that.
 pub fn discard(value: impl Send + 'static) {
     if let Some(pool) = pool() {

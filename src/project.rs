@@ -201,7 +201,7 @@ impl Project {
     /// Plans as if the config were `config`. The caller holds a lock.
     pub(crate) fn plan_with(&self, config: Document) -> Result<Plan, Error> {
         parallel::run(|| {
-            let (resolver, mut report) = (self.resolver(), Report::default());
+            let (resolver, mut report) = (self.resolver().trusting_files(), Report::default());
             let (build, history) =
                 parallel::join(|| self.build(&resolver, config, &mut report), || History::read(&resolver));
             let nothing = Rendered::default();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use clap::ValueEnum;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::args::{SchemaKind, WriteOptions};
 use super::console::{BOLD, Console, GREEN, RED, YELLOW, paint, plain};
@@ -88,9 +88,13 @@ pub fn carry_out_after(
     (preface, introduction): (Value, String),
     console: &Console,
 ) -> Outcome {
-    let data = |plan, findings: &[&Diagnostic], copies: &[String]| {
-        let parts = [preface.clone(), data(plan, findings, copies)];
-        parts.iter().filter_map(Value::as_object).flatten().map(|(key, value)| (key, value.clone())).collect::<Value>()
+    let data = |findings: &[&Diagnostic], copies: &[String]| {
+        let mut all = preface.as_object().cloned().unwrap_or_default();
+        // For thousands of changes it takes time.
+        if !console.is_text() {
+            all.extend(data(plan, findings, copies));
+        }
+        all
     };
     // What a host lacks among the built-in items is worth hearing once, not at every sync.
     let is_shown = |found: &&Diagnostic| found.severity() != Severity::Note || with_steps || options.dry_run;
@@ -100,7 +104,7 @@ pub fn carry_out_after(
     if options.dry_run {
         let obstacles = refusal.as_ref().map_or(&[][..], |refusal| refusal.diagnostics());
         findings.extend(obstacles);
-        console.result(&data(plan, &findings, &[]), || {
+        console.result(&data(&findings, &[]), || {
             let diffs =
                 plan.changes().iter().filter(|change| !is_manifest(change.path(), &plan.home)).map(diff::unified);
             introduction + &diffs.collect::<String>()
@@ -110,10 +114,8 @@ pub fn carry_out_after(
         return Ok(if refusal.is_some() { Answer::No } else { Answer::Yes });
     }
     let copies = apply::apply(plan, options.force)?;
-    let mut data = data(plan, &findings, &copies);
-    if with_steps {
-        data["steps"] = json!(plan.steps);
-    }
+    let mut data = data(&findings, &copies);
+    data.extend(with_steps.then(|| ("steps".into(), json!(plan.steps))));
     console.result(&data, || {
         let saved: String =
             copies.iter().map(|copy| format!("{} {}\n", paint(YELLOW, "saved   "), plain(copy))).collect();
@@ -130,10 +132,11 @@ fn is_manifest(path: &str, home: &str) -> bool {
     is_state(path, home) || path == manifest::COMMITTED.replacen(paths::HOME, home, 1)
 }
 
-fn data(plan: &Plan, findings: &[&Diagnostic], copies: &[String]) -> Value {
+fn data(plan: &Plan, findings: &[&Diagnostic], copies: &[String]) -> Map<String, Value> {
     let changes: Vec<_> =
         plan.changes().iter().map(|change| json!({"path": change.path(), "action": change.action()})).collect();
-    json!({"changes": changes, "saved": copies, "findings": findings})
+    let parts = [("changes", changes.into()), ("saved", json!(copies)), ("findings", json!(findings))];
+    parts.into_iter().map(|(key, value)| (key.into(), value)).collect()
 }
 
 pub fn label(action: Action, [create, update, remove]: [&str; 3]) -> String {

@@ -4,62 +4,44 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Change;
 use super::manifest::{self, Manifest, Record};
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::Diagnostic;
 use crate::gitignore::Rules;
-use crate::limits;
 use crate::paths::{self, Resolver};
+use crate::{limits, parallel};
+
+/// A `.gitignore` in a deeper folder may be a skill's own, and so may appear only after the plan is applied.
+const IGNORE_FILE_DEPTH: usize = 2;
 
 pub struct History {
     committed: Option<Manifest>,
     local: Option<Manifest>,
     pub journal: Option<Manifest>,
+    /// The records of all three, by where each file now really is.
+    pub by_path: BTreeMap<String, Vec<Record>>,
+    /// Why other records are passed over.
+    pub findings: Vec<Diagnostic>,
 }
 
 impl History {
     pub fn read(resolver: &Resolver) -> Result<Self, Diagnostic> {
-        Ok(Self {
-            committed: Manifest::read(resolver, manifest::COMMITTED)?,
-            local: Manifest::read(resolver, manifest::LOCAL)?,
-            journal: Manifest::read(resolver, manifest::JOURNAL)?,
-        })
+        let committed = Manifest::read(resolver, manifest::COMMITTED)?;
+        let local = Manifest::read(resolver, manifest::LOCAL)?;
+        let journal = Manifest::read(resolver, manifest::JOURNAL)?;
+        let (mut by_path, mut findings) = (BTreeMap::<String, Vec<Record>>::new(), Vec::new());
+        // The journal is the latest word on a unit, and the first record decides what was there before.
+        for record in [&journal, &local, &committed].into_iter().flatten().flat_map(|manifest| &manifest.units) {
+            // This runs beside the stages before plan, which need the same paths resolved, but later.
+            parallel::give_way();
+            match place(resolver, &record.path) {
+                Ok(real) => by_path.entry(real).or_insert_with(|| Vec::with_capacity(1)).push(record.clone()),
+                Err(finding) => findings.push(finding),
+            }
+        }
+        Ok(Self { committed, local, journal, by_path, findings })
     }
 
     pub fn committed(&self) -> Option<&Manifest> {
         self.committed.as_ref()
-    }
-
-    /// By where each file now really is. `is_wanted` paths are known to be real already.
-    pub fn by_path(
-        &self,
-        resolver: &Resolver,
-        is_wanted: impl Fn(&str) -> bool,
-        report: &mut Report,
-    ) -> BTreeMap<String, Vec<Record>> {
-        let mut placed = Vec::new();
-        // The journal is the latest word on a unit, and the first record decides what was there before.
-        for record in
-            [&self.journal, &self.local, &self.committed].into_iter().flatten().flat_map(|manifest| &manifest.units)
-        {
-            let real = if is_wanted(&record.path) { Ok(record.path.clone()) } else { resolver.resolve(&record.path) };
-            let real = real.and_then(|real| match paths::is_within(&real, resolver.home()) && real != paths::METHOD {
-                true => Err(Diagnostic::error("unsafe-path", format!("`{}` is among the sources", record.path))),
-                false => Ok(real),
-            });
-            match real {
-                Ok(real) => placed.push((real, record)),
-                Err(reason) if reason.code() == "io" => report.push(reason),
-                Err(reason) => {
-                    let warning = Diagnostic::warning(
-                        "unsafe-path",
-                        format!("`{}` is left as it is, since {}", record.path, reason.message()),
-                    );
-                    report.push(warning.in_file(&record.path).with_help("remove what hostwright wrote there by hand"));
-                }
-            }
-        }
-        placed.sort_by(|a, b| a.0.cmp(&b.0));
-        let records = |same: &[(String, &Record)]| same.iter().map(|(_, record)| (*record).clone()).collect();
-        placed.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0.clone(), records(same))).collect()
     }
 
     /// The changes that make the manifests say `records`, which are sorted. With `leaving`, empty ones go.
@@ -96,6 +78,19 @@ impl History {
     }
 }
 
+/// Where the file that a record names really is, if it may be touched.
+fn place(resolver: &Resolver, path: &str) -> Result<String, Diagnostic> {
+    let reason = match resolver.resolve(path) {
+        Ok(real) if paths::is_within(&real, resolver.home()) && real != paths::METHOD => {
+            format!("`{path}` is among the sources")
+        }
+        Err(refusal) if refusal.code() != "io" => refusal.message().into(),
+        other => return other,
+    };
+    let warning = Diagnostic::warning("unsafe-path", format!("`{path}` is left as it is, since {reason}"));
+    Err(warning.in_file(path).with_help("remove what hostwright wrote there by hand"))
+}
+
 /// Which paths the project's own `.gitignore` files keep out of git.
 struct Ignored<'a> {
     resolver: &'a Resolver<'a>,
@@ -105,7 +100,9 @@ struct Ignored<'a> {
 
 impl Ignored<'_> {
     fn has(&mut self, path: &str) -> bool {
-        self.rules(paths::split(path).0).is_none_or(|rules| rules.ignores(path, false))
+        let near = paths::folders_above(path).take(IGNORE_FILE_DEPTH).last().unwrap_or_default();
+        self.rules(near).is_none_or(|rules| !rules.is_empty())
+            && self.rules(paths::split(path).0).is_none_or(|rules| rules.ignores(path, false))
     }
 
     fn rules(&mut self, folder: &str) -> Option<Rules> {
@@ -116,8 +113,7 @@ impl Ignored<'_> {
             "" => Some(Rules::default()),
             _ => self.rules(paths::split(folder).0).filter(|above| !above.ignores(folder, true)),
         };
-        // Deeper files may be a skill's own, and so may appear only after this plan is applied.
-        let is_read = folder.matches('/').count() < 2;
+        let is_read = folder.matches('/').count() < IGNORE_FILE_DEPTH;
         let file = self.resolver.root().join(folder).join(".gitignore");
         let rules = above.map(|above| if is_read { above.with_file(folder, &file) } else { above });
         self.folders.insert(folder.to_string(), rules.clone());

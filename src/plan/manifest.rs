@@ -199,16 +199,14 @@ fn version(text: &str) -> Vec<u64> {
 
 /// The text of a manifest, or with `folders` of a journal.
 pub fn write<'a>(records: impl IntoIterator<Item = &'a Record>, folders: &[String]) -> Vec<u8> {
-    let lines: Vec<String> = records
-        .into_iter()
-        .filter_map(|record| serde_json::to_string(record).ok())
-        .map(|line| format!("\n    {line}"))
-        .collect();
     let folders =
         if folders.is_empty() { String::new() } else { format!("  \"folders\": {},\n", serde_json::json!(folders)) };
-    format!(
-        "{{\n  \"format\": {FORMAT},\n  \"tool\": \"{TOOL_VERSION}\",\n{folders}  \"units\": [{}\n  ]\n}}\n",
-        lines.join(",")
-    )
-    .into_bytes()
+    let mut text =
+        format!("{{\n  \"format\": {FORMAT},\n  \"tool\": \"{TOOL_VERSION}\",\n{folders}  \"units\": [").into_bytes();
+    for (number, record) in records.into_iter().enumerate() {
+        text.extend(if number == 0 { "\n    " } else { ",\n    " }.as_bytes());
+        serde_json::to_writer(&mut text, record).ok();
+    }
+    text.extend(b"\n  ]\n}\n");
+    text
 }

@@ -174,9 +174,10 @@ pub fn plan_from(
 ) -> Result<Plan, Error> {
     let root = resolver.root();
     let history = report.ok(history);
-    let Some(history) = history.filter(|_| !report.has_errors()) else { return Err(report.into_error()) };
+    let Some(mut history) = history.filter(|_| !report.has_errors()) else { return Err(report.into_error()) };
     let wanted: HashMap<&str, &Output> = outputs.into_iter().flatten().map(|output| (output.path(), output)).collect();
-    let mut past = history.by_path(resolver, |path| wanted.contains_key(path), &mut report);
+    let mut past = std::mem::take(&mut history.by_path);
+    report.extend(history.findings.drain(..));
     follow_case_renames(root, &wanted, &mut past);
     let left = outputs.is_none().then(|| takeover::leave(resolver, &mut past)).transpose()?;
     let pending = left.as_ref().unwrap_or(&takeover.files);

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::history::History;
 use super::manifest::{Record, UnitKind};
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::Diagnostic;
 use crate::digest;
 use crate::edit::{APPEND, block};
 use crate::limits;
@@ -61,7 +61,7 @@ pub struct Written(BTreeMap<String, Vec<Record>>);
 
 impl Written {
     pub fn read(resolver: &Resolver) -> Result<Self, Diagnostic> {
-        Ok(Self(History::read(resolver)?.by_path(resolver, |_| false, &mut Report::default())))
+        Ok(Self(History::read(resolver)?.by_path))
     }
 
     fn records(&self, path: &str, unit: UnitKind) -> impl Iterator<Item = &Record> {
