@@ -1,6 +1,7 @@
 //! Picks, among a project's own scripts, the one that checks without changing anything.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Deserialize;
 
@@ -11,7 +12,7 @@ use crate::load::builtin;
 use crate::model::ecosystem::Ecosystem;
 use crate::model::pack::ValidationKind;
 use crate::model::strings::Pattern;
-use crate::{glob, paths};
+use crate::{glob, parallel, paths};
 
 /// `rules/scripts.yaml`.
 #[derive(Deserialize)]
@@ -21,6 +22,8 @@ pub struct ScriptRules {
     names: BTreeMap<ValidationKind, Vec<String>>,
     #[serde(rename = "unsafe")]
     hazards: Vec<Hazard>,
+    #[serde(skip)]
+    is_compiled: AtomicBool,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +49,14 @@ impl Hazard {
 impl ScriptRules {
     pub fn load() -> Result<Self, Diagnostic> {
         builtin::data("rules/scripts.yaml")
+    }
+
+    fn finds_hazard(&self, kind: ValidationKind, name: &str, text: &str) -> bool {
+        // The first safe script needs all the patterns, and compiling them is a third of detection.
+        if !self.is_compiled.swap(true, Ordering::Relaxed) {
+            parallel::map(&self.hazards, |hazard| hazard.pattern.regex());
+        }
+        self.hazards.iter().any(|hazard| hazard.is_in(kind, name, text))
     }
 }
 
@@ -76,7 +87,7 @@ impl<'a> Picker<'a> {
             for script in
                 self.probe.scripts(ecosystem, folder).iter().filter(|script| glob::wildcard(&name, &script.name))
             {
-                if self.rules.hazards.iter().any(|hazard| hazard.is_in(kind, &script.name, &script.value)) {
+                if self.rules.finds_hazard(kind, &script.name, &script.value) {
                     return false;
                 }
                 let beside = ecosystem.scripts.iter().flat_map(|scripts| &scripts.also_runs);

@@ -4,7 +4,7 @@ name: Task
 
 scripts:
   from:
-    - {file: "[Tt]askfile.{yml,yaml,dist.yml,dist.yaml}", keys: /tasks}
+    - {file: "{T,t}askfile.{yml,yaml,dist.yml,dist.yaml}", keys: /tasks}
   run: task {{ name }}
   # A dependency or a `task:` step is a name on a line of its own.
   calls: '(?m)^(?:task:? +)?([A-Za-z0-9:_-]+)$'
