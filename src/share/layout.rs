@@ -1,11 +1,12 @@
 //! Lays a fetched repository out like `.hostwright/`, whether it is one, a collection of skills or a plugin.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::listing::Listing;
+use super::listing::{Blob, Listing};
 use super::plugin;
+use crate::diagnostic::Diagnostic;
 use crate::load::registry::Kind;
 use crate::model::Word;
 use crate::model::item::{ItemKind, is_skill_file};
@@ -23,13 +24,14 @@ pub struct Conventions {
 
 /// The part of `listing` that holds sources: its `.hostwright/`, if it has one.
 pub fn own_folder(listing: Listing) -> Listing {
-    let inner = below(&listing, paths::HOME);
+    let inner = moved(&listing, paths::HOME, "");
     if inner.is_empty() { listing } else { inner }
 }
 
-fn below(listing: &Listing, folder: &str) -> Listing {
-    let inside = listing.iter().filter(|(path, _)| paths::is_within(path, folder) && *path != folder);
-    inside.map(|(path, blob)| (path[folder.len()..].trim_start_matches('/').to_string(), blob.clone())).collect()
+/// What is in `folder`, by its path from there.
+fn inside<'a>(listing: &'a Listing, folder: &str) -> impl Iterator<Item = (&'a str, &'a Result<Blob, Diagnostic>)> {
+    let prefix = paths::join(folder, "");
+    listing.range(prefix.clone()..).map_while(move |(path, blob)| Some((path.strip_prefix(&prefix)?, blob)))
 }
 
 /// The items and descriptors in `listing`, at their paths in our layout. A skill at its root is called `name`.
@@ -57,15 +59,14 @@ pub fn arrange(listing: &Listing, name: &str, conventions: &Conventions, places:
         listing.keys().filter(|path| is_skill_file(path)).map(|path| paths::split(path).0).collect();
     folders.retain(|folder| our_path(folder).is_none() && (is_collection || is_named(folder)));
     folders.sort_by_key(|folder| folder.matches('/').count());
-    let mut taken: Vec<&str> = Vec::new();
+    let mut taken = BTreeSet::new();
     // A collection may hold one skill once for each host, and examples inside a skill.
     for folder in folders {
         let target = paths::join(SKILLS, paths::split(folder).1);
-        if !taken.iter().any(|other| paths::is_within(folder, other))
-            && !arranged.keys().any(|path| paths::is_within(path, &target))
-        {
+        let is_free = !arranged.contains_key(&target) && inside(&arranged, &target).next().is_none();
+        if is_free && !paths::folders_above(folder).any(|above| taken.contains(above)) {
             arranged.extend(moved(listing, folder, &target));
-            taken.push(folder);
+            taken.insert(folder);
         }
     }
     for (folder, place) in places.iter().filter(|(folder, place)| *folder != SKILLS && our_path(place).is_none()) {
@@ -80,5 +81,5 @@ pub fn arrange(listing: &Listing, name: &str, conventions: &Conventions, places:
 }
 
 fn moved(listing: &Listing, from: &str, to: &str) -> Listing {
-    below(listing, from).into_iter().map(|(path, blob)| (paths::join(to, &path), blob)).collect()
+    inside(listing, from).map(|(path, blob)| (paths::join(to, path), blob.clone())).collect()
 }
