@@ -76,7 +76,9 @@ impl Slug {
     }
 
     pub fn check(text: &str) -> Result<(), String> {
-        if (1..=Self::MAX_LENGTH).contains(&text.len()) && Self::of(text) == text {
+        let is_word =
+            |word: &str| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+        if text.len() <= Self::MAX_LENGTH && text.split('-').all(is_word) {
             return Ok(());
         }
         Err(format!("use up to {} lower-case letters, digits and single hyphens", Self::MAX_LENGTH))

@@ -48,6 +48,18 @@ fn faults_in_templates_point_at_their_lines() {
 }
 
 #[test]
+fn a_slug_is_short_and_has_single_hyphens_between_lower_case_words() {
+    let (longest, too_long) = ("a".repeat(64), "a".repeat(65));
+    let good = ["a", "7", "a-b-2", &longest].map(|name| (name, true));
+    let bad = ["", "-", "-a", "a-", "a--b", "A", "a_b", "a b", "a.b", "é", &too_long].map(|name| (name, false));
+    for (name, is_slug) in good.into_iter().chain(bad) {
+        let project = Scratch::with("claude", &format!("sources:\n  '{name}': {{url: ../shared.git}}"));
+        let errors = project.run("check").stderr;
+        assert_eq!(errors.contains("cannot be the name of a source"), !is_slug, "`{name}`: {errors}");
+    }
+}
+
+#[test]
 fn a_newer_config_says_to_upgrade() {
     let project = Scratch::new();
     project.source("config.yaml", "version: 2\nhosts: [claude]\n");
