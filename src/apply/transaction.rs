@@ -28,8 +28,10 @@ impl<'a> Transaction<'a> {
         let steps = staging::steps(self.root, changes, whole);
         self.staged = steps.iter().map(|step| step.staged.clone()).collect();
         self.make_folders(&steps)?;
-        let files: Vec<(&Step, &Change)> =
+        let mut files: Vec<(&Step, &Change)> =
             steps.iter().flat_map(|step| step.changes.iter().map(move |change| (step, *change))).collect();
+        // These wait for the disk, and another thread can stage the rest meanwhile.
+        files.sort_by_key(|(_, change)| !change.is_precious);
         parallel::map(&files, |(step, change)| self.stage(step, change)).into_iter().collect::<Result<(), _>>()?;
 
         // A step that is not free keeps its place in the plan.
