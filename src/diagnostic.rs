@@ -226,6 +226,18 @@ impl Report {
         done.into_iter().map(keep).collect()
     }
 
+    /// Both, at once if a core is free, with the findings of `first` before those of `second`.
+    pub fn join<A: Send, B: Send>(
+        &mut self,
+        first: impl FnOnce(&mut Self) -> A + Send,
+        second: impl FnOnce(&mut Self) -> B + Send,
+    ) -> (A, B) {
+        let mut later = Self::default();
+        let both = crate::parallel::join(|| first(self), || second(&mut later));
+        self.extend(later.0);
+        both
+    }
+
     pub fn without(mut self, code: &str) -> Self {
         self.0.retain(|found| found.code() != code);
         self

@@ -31,10 +31,10 @@ pub fn run<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     }
 }
 
-/// Both, at once if a core is free.
+/// Both, at once if a core is free. Outside the pool they are not worth starting it.
 pub fn join<A: Send, B: Send>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
-    match pool() {
-        Some(pool) => pool.join(first, second),
+    match rayon::current_thread_index() {
+        Some(_) => rayon::join(first, second),
         None => (first(), second()),
     }
 }

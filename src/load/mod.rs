@@ -50,20 +50,34 @@ pub fn load(
     registry: &Registry,
     report: &mut Report,
 ) -> Option<Inputs> {
-    let settings = config::parse(config, registry, report);
-    let mut items = project_items(resolver, registry, report);
-    let mut settings = settings?;
+    let (described, mut items) = report.join(
+        |report| settings_and_descriptors(resolver, config, substitutes, registry, report),
+        |report| project_items(resolver, registry, report),
+    );
+    let mut inputs = described?;
+    let vendored = substitutes.vendored.clone().unwrap_or_else(|| Vendored::read(resolver, report));
+    items.extend(vendored.load(&mut inputs.settings, registry, report));
+    items.iter().for_each(|item| report.extend(missing_folder(item, resolver)));
+    Some(Inputs { items, ..inputs })
+}
+
+/// All but the items.
+fn settings_and_descriptors(
+    resolver: &Resolver,
+    config: Document,
+    substitutes: &Substitutes,
+    registry: &Registry,
+    report: &mut Report,
+) -> Option<Inputs> {
+    let mut settings = config::parse(config, registry, report)?;
     if resolver.is_global() {
         settings.restrict_to_person(report);
     }
-    let vendored = substitutes.vendored.clone().unwrap_or_else(|| Vendored::read(resolver, report));
-    items.extend(vendored.load(&mut settings, registry, report));
-    items.iter().for_each(|item| report.extend(missing_folder(item, resolver)));
     let ids = substitutes.only_host.clone().map_or(settings.hosts.clone(), |id| vec![id]);
     let hosts = report.gather(&ids, |id, report| descriptor::load::<Adapter>(registry, id, report));
     let hosts = hosts.into_iter().flatten().map(|host| host.narrowed(resolver.is_global())).collect();
     let stack = Stack::load(registry, settings.packs.iter().map(String::as_str), report);
-    Some(Inputs { settings, hosts, stack, items })
+    Some(Inputs { settings, hosts, stack, items: Vec::new() })
 }
 
 /// A mistyped `dir` must not make a new folder.

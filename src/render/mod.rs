@@ -25,7 +25,7 @@ use crate::compose::Kit;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::load::Inputs;
 use crate::load::descriptor::Loaded;
-use crate::model::adapter::{Adapter, Done, List};
+use crate::model::adapter::{self, Adapter, Done, List};
 use crate::paths::Resolver;
 use crate::{parallel, template};
 pub use context::{GENERATED, NOTICE, names as context_names};
@@ -67,8 +67,27 @@ pub struct Step {
 }
 
 pub fn render(inputs: &Inputs, kit: &Kit, resolver: &Resolver, report: &mut Report) -> Rendered {
+    let templates = &Templates::new(&inputs.hosts);
+    let is_needed = |output: &&adapter::Output| {
+        output.when.is_none() && output.each.is_none_or(|list| kit.items.iter().any(|item| item.kind.list() == list))
+    };
+    // Routing takes one core, so the other has time to compile.
+    let compile = || {
+        for host in &inputs.hosts {
+            host.outputs.iter().filter(is_needed).for_each(|output| templates.compile_ahead(host, output));
+        }
+    };
+    parallel::join(|| render_with(templates, inputs, kit, resolver, report), compile).0
+}
+
+fn render_with(
+    templates: &Templates,
+    inputs: &Inputs,
+    kit: &Kit,
+    resolver: &Resolver,
+    report: &mut Report,
+) -> Rendered {
     let hosts = &inputs.hosts[..];
-    let templates = &Templates::new(hosts);
     let translator = &Translator::new(&templates.environment, &kit.policy);
     let pieces = &piece::pieces(kit, &inputs.settings, if resolver.is_global() { "~/" } else { "" });
     let host_values: &Vec<Value> = &hosts.iter().map(context::host_value).collect();
@@ -134,16 +153,11 @@ pub fn render(inputs: &Inputs, kit: &Kit, resolver: &Resolver, report: &mut Repo
     if !rendered.ignored.is_empty() {
         outputs.extend(report.ok(own_files::gitignore(&rendered.ignored, resolver)));
     }
-    let mut of_steps = Report::default();
-    (rendered.outputs, rendered.steps) = parallel::join(
-        || output::combine(outputs, report),
-        || {
-            (0..hosts.len())
-                .flat_map(|index| steps(&hosts[index], |at, when| holds(index, at, when), &mut of_steps))
-                .collect()
-        },
+    let steps_of = |index: usize, report: &mut Report| steps(&hosts[index], |at, when| holds(index, at, when), report);
+    (rendered.outputs, rendered.steps) = report.join(
+        |report| output::combine(outputs, report),
+        |report| (0..hosts.len()).flat_map(|index| steps_of(index, report)).collect(),
     );
-    report.extend(of_steps.into_vec());
 
     for (index, host) in hosts.iter().enumerate() {
         rendered.always_on.insert(host.id.to_string(), distribution::always_on(index, &root, pieces, &routed));
@@ -169,7 +183,7 @@ fn steps(host: &Host, holds: impl Fn(&str, &str) -> Result<bool, Diagnostic>, re
     let notes = host.notes.iter().enumerate().filter(|(number, note)| {
         note.when.as_ref().is_none_or(|when| report.ok(holds(&format!("/notes/{number}/when"), when)) == Some(true))
     });
-    let step = |(_, note): (_, &crate::model::adapter::Note)| Step {
+    let step = |(_, note): (_, &adapter::Note)| Step {
         host: host.id.to_string(),
         host_name: host.name.clone(),
         text: note.text.trim().into(),

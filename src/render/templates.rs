@@ -12,7 +12,8 @@ use crate::diagnostic::Diagnostic;
 use crate::load::builtin;
 use crate::load::folder::Folder;
 use crate::load::registry::SHARED;
-use crate::template;
+use crate::model::adapter::Output;
+use crate::{parallel, template};
 
 /// The item that a template gave to `unsupported`: a piece's index or, failing that, a name.
 pub type Culprit = Result<usize, String>;
@@ -95,6 +96,12 @@ impl Templates {
         };
         let source = self.folders.source(&full_name).ok_or_else(missing)??;
         Ok((full_name, source))
+    }
+
+    /// Any error is left for the render that needs the template.
+    pub fn compile_ahead(&self, host: &Host, output: &Output) {
+        parallel::give_way();
+        self.environment.get_template(&self.folders.qualify(&host.id, &output.template)).ok();
     }
 
     /// How messages name a template.
