@@ -13,6 +13,7 @@ use strum::VariantArray;
 use super::hook_call::{self, PROGRAM};
 use super::hook_lines::IDLE_LINE;
 use super::native::{self, Fields};
+use super::pin;
 use super::reader::HostReader;
 use super::translation::{Reason, Translation, no_equivalent};
 use crate::model::adapter::Dialect;
@@ -204,7 +205,7 @@ fn tool_names(matcher: &str) -> Vec<&str> {
 /// The user's command in `line`, without what hostwright puts around one. None for one of hostwright's own hooks.
 fn users_command(line: &str, dialect: &HookDialect) -> Option<String> {
     let command = without_shell_wrapper(line).unwrap_or(line.into());
-    if command.starts_with(PROGRAM) {
+    if pin::without_alias(&command).starts_with(PROGRAM) {
         return hook_call::option_in(&command, "run");
     }
     let after_prefix = dialect.to_root.as_ref().and_then(|to_root| command.strip_prefix(to_root));

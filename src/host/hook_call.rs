@@ -9,7 +9,9 @@ use regex::Regex;
 use crate::model::hook::{Event, Filter};
 use crate::model::mcp_name::McpName;
 
-/// How every call starts.
+/// The name of the program and of its packages.
+pub const NAME: &str = "hostwright";
+/// How every call starts, unless a [pin](super::pin) goes before it.
 pub const PROGRAM: &str = "hostwright hook";
 /// What stands in the place of the event in the call that enforces permissions.
 pub const GUARD: &str = "permissions";
@@ -65,8 +67,9 @@ impl HookCall {
         self.words_with(|text| quote(text, quoting)).join(" ")
     }
 
-    pub fn line(&self, quoting: Quoting) -> String {
-        format!("{PROGRAM} {}", self.arguments(quoting))
+    /// `program` is how a shell starts hostwright.
+    pub fn line(&self, program: &str, quoting: Quoting) -> String {
+        format!("{program} hook {}", self.arguments(quoting))
     }
 
     fn words_with(&self, spell: impl Fn(&str) -> String) -> Vec<String> {
@@ -190,7 +193,7 @@ mod tests {
             ("echo \"$A\" 5%", "\"echo %22%24A%22 5%25\""),
         ] {
             let expected = format!("hostwright hook stop --host acme --run {expected}");
-            assert_eq!(call(run).line(Quoting::DoubleQuotes), expected);
+            assert_eq!(call(run).line(NAME, Quoting::DoubleQuotes), expected);
         }
         assert_eq!(call("a b").arguments(Quoting::EscapesOnly), "stop --host acme --run a%20b");
     }
@@ -202,7 +205,7 @@ mod tests {
         for _ in 0..2000 {
             let run: String = (0..random.usize(1..8)).map(|_| pieces[random.usize(..pieces.len())]).collect();
             for quoting in [Quoting::DoubleQuotes, Quoting::EscapesOnly] {
-                let line = call(&run).line(quoting) + "; exit 0";
+                let line = call(&run).line(NAME, quoting) + "; exit 0";
                 assert_eq!(option_in(&line, "run").as_ref(), Some(&run), "{line}");
                 assert_eq!(option_in(&line, "windows"), None, "{line}");
             }

@@ -3,11 +3,11 @@
 use serde_json::{Map, Value};
 
 use super::hook_call::{Action, HookCall, Quoting};
+use super::pin::{self, Pin};
 use crate::model::adapter::Adapter;
 use crate::model::hook::{Event, Filter, Hook};
 use crate::model::hook_dialect::HookDialect;
 
-const PLACEHOLDER: &str = "COMMAND";
 /// The line of one of our own hooks, in a host that states none. It hides any failure.
 pub const OWN_LINE: &str = "COMMAND; exit 0";
 /// The line of a user's hook in such a host. In both sh and PowerShell it ends with the status of the call.
@@ -37,6 +37,7 @@ pub struct Placement<'a> {
     pub is_global: bool,
     /// Whether the dialect's `to_root` leads to the project's root from every folder in it.
     pub can_reach_root: bool,
+    pub pin: Option<&'a Pin>,
 }
 
 pub struct NativeHook {
@@ -88,7 +89,7 @@ impl Placement<'_> {
             let dialect = &adapter.dialect.hooks;
             let Some(guest_key) = &dialect.guest_key else { continue };
             let guests_call = HookCall { hosts: vec![adapter.id.to_string()], ..call.clone() };
-            let Lines { usual, windows, .. } = Lines::of(guests_call, dialect);
+            let Lines { usual, windows, .. } = Lines::of(guests_call, dialect, self.pin);
             for (key, line) in [(guest_key, usual)].into_iter().chain(windows) {
                 keys.entry(key).or_insert(if *has_own_entry { IDLE_LINE.into() } else { line.into() });
             }
@@ -106,7 +107,7 @@ impl Placement<'_> {
             let ids = if guest.has_own_entry { &mut shared_call.skipped } else { &mut shared_call.hosts };
             ids.push(guest.adapter.id.to_string());
         }
-        let Lines { usual, windows, call } = Lines::of(shared_call, dialect);
+        let Lines { usual, windows, call } = Lines::of(shared_call, dialect, self.pin);
         let call = plain_command.is_none().then_some(call);
         let command = plain_command.unwrap_or(usual);
         if let Some((key, line)) = windows.filter(|(_, line)| *line != command) {
@@ -140,7 +141,8 @@ struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    fn of(mut call: HookCall, dialect: &'a HookDialect) -> Self {
+    fn of(mut call: HookCall, dialect: &'a HookDialect, pin: Option<&Pin>) -> Self {
+        let program = &pin::program(pin, dialect);
         // A guest reads a matcher in its own way.
         if !dialect.ignores_matchers && call.hosts.len() == 1 {
             call.filter = Filter::All;
@@ -150,7 +152,7 @@ impl<'a> Lines<'a> {
         let usual = dialect.start_line.as_deref().filter(|_| is_start).or(dialect.line.as_deref()).unwrap_or(default);
         let quoting = if dialect.no_quotes { Quoting::EscapesOnly } else { Quoting::DoubleQuotes };
         let Some(windows_key) = &dialect.windows_key else {
-            return Self { usual: fill(usual, &call, quoting), windows: None, call };
+            return Self { usual: fill(usual, program, &call, quoting), windows: None, call };
         };
 
         let mut windows_call = call.clone();
@@ -161,12 +163,13 @@ impl<'a> Lines<'a> {
         }
         let windows_line =
             dialect.windows_start_line.as_deref().filter(|_| is_start).or(dialect.windows_line.as_deref());
-        let windows = fill(windows_line.unwrap_or(usual), &windows_call, quoting);
-        Self { usual: fill(usual, &call, quoting), windows: Some((windows_key, windows)), call }
+        let windows = fill(windows_line.unwrap_or(usual), program, &windows_call, quoting);
+        Self { usual: fill(usual, program, &call, quoting), windows: Some((windows_key, windows)), call }
     }
 }
 
-/// `line` with the `call` in its place.
-pub fn fill(line: &str, call: &HookCall, quoting: Quoting) -> String {
-    line.replacen(PLACEHOLDER, &call.line(quoting), 1)
+/// `line` with the `program` and the `call` in their places.
+pub fn fill(line: &str, program: &str, call: &HookCall, quoting: Quoting) -> String {
+    let parts: Vec<String> = line.splitn(2, "COMMAND").map(|part| part.replace("PROGRAM", program)).collect();
+    parts.join(&call.line(program, quoting))
 }

@@ -18,6 +18,7 @@ pub mod listing;
 pub mod native;
 pub mod notice;
 pub mod permission;
+pub mod pin;
 pub mod reader;
 pub mod rivals;
 pub mod server;

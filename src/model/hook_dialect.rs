@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::hook::Event;
 
-/// In each line, `COMMAND` stands for the call to hostwright.
+/// In each line, `COMMAND` stands for the call to hostwright, and `PROGRAM` for hostwright with no arguments.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct HookDialect {
@@ -34,6 +34,8 @@ pub struct HookDialect {
     pub to_root: Option<String>,
     /// What goes before it with `--global`, to reach the folder that the host was started in.
     pub global_to_root: Option<String>,
+    /// The variable that names the project's root, if the host may start a hook in another checkout. Only for a host that never uses cmd.
+    pub project_variable: Option<String>,
     /// By event: constant keys of each entry.
     pub keys: BTreeMap<Event, Map<String, Value>>,
     /// The events at which the host runs a hook but cannot be refused.

@@ -10,6 +10,10 @@ pub const SOURCE_DIR: &str = ".hostwright";
 pub const PLAN: &str = ".hostwright/plan.md";
 /// The generated description of the workflow.
 pub const METHOD: &str = ".hostwright/method.md";
+/// The generated script that finds the hostwright which a repository has as a dependency.
+pub const PIN_SCRIPT: &str = ".hostwright/pin/run";
+/// Keeps git from giving that script CRLF line ends.
+pub const PIN_ATTRIBUTES: &str = ".hostwright/pin/.gitattributes";
 
 /// The folders of the source directory that a sync reads.
 pub const LOADED_FOLDERS: [&str; 9] =

@@ -109,6 +109,7 @@ dialect:
     to_root: >-
       cd "$(git rev-parse --show-toplevel)"; eval '[ -f .git -a -d .hostwright ] || cd "$CLAUDE_PROJECT_DIR"';
     global_to_root: 'cd "${CLAUDE_PROJECT_DIR}";'
+    project_variable: CLAUDE_PROJECT_DIR
     # Without Git Bash, any failure would refuse the call.
     keys: {before-tool: &lenient {onFailure: continue}, permission-request: *lenient}
   events:

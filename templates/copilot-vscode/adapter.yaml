@@ -76,7 +76,9 @@ dialect:
     line: COMMAND; exit 0
     start_line: COMMAND || exit ${COPILOT_PROJECT_DIR:+2}
     windows_key: powershell
-    windows_start_line: try { COMMAND } catch { Write-Error $_; exit (1 + [bool]$env:COPILOT_PROJECT_DIR) }
+    windows_start_line: >-
+      try { COMMAND; if ($LASTEXITCODE -eq 127) { throw 'A hook did not run.' } }
+      catch { Write-Error $_; exit (1 + [bool]$env:COPILOT_PROJECT_DIR) }
     guest_key: bash
     ignores_matchers: true
   events:

@@ -115,7 +115,9 @@ dialect:
     # The CLI, which sets this variable, shows stderr only after status 2, and VS Code's Local harness after any other.
     start_line: COMMAND || exit ${COPILOT_PROJECT_DIR:+2}
     windows_key: powershell
-    windows_start_line: try { COMMAND } catch { Write-Error $_; exit (1 + [bool]$env:COPILOT_PROJECT_DIR) }
+    windows_start_line: >-
+      try { COMMAND; if ($LASTEXITCODE -eq 127) { throw 'A hook did not run.' } }
+      catch { Write-Error $_; exit (1 + [bool]$env:COPILOT_PROJECT_DIR) }
     guest_key: bash
     # The Local harness ignores them all, and the CLI those of a start.
     ignores_matchers: true

@@ -39,7 +39,7 @@ dialect:
   other_models: ["claude-*"]
   hooks:
     # Its editor refuses on any failure, so only an installed hostwright may fail. This means the same in sh and cmd.
-    line: COMMAND && exit 0 || hostwright --version && exit 2 || exit 0
+    line: COMMAND && exit 0 || PROGRAM --version && exit 2 || exit 0
     start_line: COMMAND
   events: {session-start: SessionStart, prompt: UserPromptSubmit, before-tool: PreToolUse, after-tool: PostToolUse, stop: Stop}
   matchers: {read: read, search: grep_search, edit: write, shell: shell, web: web, mcp: "@mcp"}

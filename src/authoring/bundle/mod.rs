@@ -78,6 +78,7 @@ fn build(project: &Project) -> Result<(Files, Vec<Diagnostic>), Error> {
     left_out.extend(drop_rules(&mut kit, &inputs.hosts));
     left_out.extend((!inputs.settings.in_place.is_empty()).then_some("files in place"));
     kit.bundle = identity;
+    kit.pin = None;
     if !left_out.is_empty() {
         let message = format!("the bundle leaves out this project's {}", text::enumerate(left_out));
         report.push(Diagnostic::warning(Code::NotDelivered, message).with_help("`hostwright sync` writes those"));

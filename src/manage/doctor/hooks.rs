@@ -7,9 +7,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::machine;
-use crate::host::hook_call::{Action, HookCall};
+use crate::host::hook_call::{Action, HookCall, NAME};
 use crate::model::hook::Filter;
 use crate::model::tool::Tool;
+use crate::pipeline::build::Build;
 use crate::pipeline::project::Project;
 use crate::pipeline::render::hook_routes::HookRoute;
 use crate::sys::code::Code;
@@ -43,9 +44,10 @@ struct Installed<'a> {
 /// The installed hostwright does not understand a call.
 struct NoAnswer;
 
-pub fn check(project: &Project, routes: &[HookRoute], report: &mut Report) -> Result<Vec<HookReport>, Error> {
+pub fn check(project: &Project, build: &Build, report: &mut Report) -> Result<Vec<HookReport>, Error> {
+    let routes = &build.rendered.hooks;
     check_commands(project, routes, report)?;
-    let installed = find_installed(project, routes, report);
+    let installed = find_installed(project, routes, build.kit.pin.is_some(), report);
     let results = parallel::map(routes, |route| {
         let protocols = Protocols::of(project.registry(), &route.host)?;
         Ok::<_, Error>(gaps(route, &protocols, installed.as_ref()))
@@ -67,19 +69,35 @@ pub fn check(project: &Project, routes: &[HookRoute], report: &mut Report) -> Re
     Ok(reports)
 }
 
-/// Warns if hooks need a hostwright that is not on PATH.
-fn find_installed<'a>(project: &'a Project, routes: &[HookRoute], report: &mut Report) -> Option<Installed<'a>> {
+/// Warns if hooks need a hostwright that they cannot reach.
+fn find_installed<'a>(
+    project: &'a Project,
+    routes: &[HookRoute],
+    is_pinned: bool,
+    report: &mut Report,
+) -> Option<Installed<'a>> {
     let root = project.root();
     let needing: BTreeSet<&str> = routes.iter().filter(|route| !route.is_plain).map(|route| &*route.host).collect();
     if needing.is_empty() {
         return None;
     }
-    let Some(program) = process::find("hostwright", root) else {
+    let pinned_copy = std::env::current_exe().ok().filter(|this| is_pinned && machine::is_foreign(this, root));
+    let lacks_git = is_pinned && process::find("git", root).is_none();
+    let Some(program) = pinned_copy.or_else(|| process::find(NAME, root)).filter(|_| !lacks_git) else {
         let has_guard = routes.iter().any(|route| route.call.action == Action::Guard);
         let permissions = if has_guard { ", and the permissions that a hook enforces do not hold" } else { "" };
-        let message =
-            format!("`hostwright` is not on PATH, so hooks do nothing in {}{permissions}", text::enumerate(needing));
-        report.push(Diagnostic::warning(Code::MissingCommand, message).with_help("add its folder to PATH"));
+        let (cause, help) = match (lacks_git, is_pinned) {
+            (true, _) => {
+                ("`git` is not on PATH", "add its folder to PATH; hooks reach the repository's hostwright through it")
+            }
+            (_, true) => (
+                "`hostwright` is not on PATH",
+                "install the repository's dependencies, and run their `hostwright doctor`",
+            ),
+            _ => ("`hostwright` is not on PATH", "add its folder to PATH"),
+        };
+        let message = format!("{cause}, so hooks do nothing in {}{permissions}", text::enumerate(needing));
+        report.push(Diagnostic::warning(Code::MissingCommand, message).with_help(help));
         return None;
     };
     // A copy in the clone may be a stranger's program, so the one that is running stands in for it.
@@ -122,7 +140,9 @@ fn gaps(route: &HookRoute, protocols: &Protocols, installed: Option<&Installed>)
     if route.is_plain {
         return Ok(Vec::new());
     }
-    let Some(installed) = installed else { return Ok(vec!["it does not run, since hostwright is not on PATH".into()]) };
+    let Some(installed) = installed else {
+        return Ok(vec!["it does not run, since hostwright cannot be started".into()]);
+    };
     let mut gaps = installed.missing_inputs(&route.call, protocols)?;
     if matches!(route.call.action, Action::Command { .. }) {
         gaps.extend(reply::shortfalls(route.call.event, protocols).into_iter().map(String::from));
@@ -154,7 +174,7 @@ impl Installed<'_> {
     fn fire(&self, call: &HookCall, payload: &Value) -> Result<Vec<Value>, NoAnswer> {
         // Whatever the installed version makes of these arguments, the user's command is not among them.
         let harmless = Action::Command { run: Some("true".into()), windows: None };
-        let mut arguments = vec!["hook".into(), "--dry-run".into(), "-C".into(), process::display_path(self.root)];
+        let mut arguments = vec!["hook".into(), "--dry-run".into(), "-C".into(), self.root.display().to_string()];
         arguments.extend(HookCall { action: harmless, ..call.clone() }.words());
         let printed = machine::output(&self.program, &arguments, payload.to_string(), self.root).ok_or(NoAnswer)?;
         serde_json::from_str(&printed).map_err(|_| NoAnswer)

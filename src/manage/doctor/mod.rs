@@ -82,7 +82,7 @@ pub fn examine(project: &Project) -> Result<Examination, Error> {
     report.extend(plan.reminders.iter().cloned());
     report.extend(drift(project, &plan));
     check_servers(project, &build, &mut report);
-    let mut hook_reports = hooks::check(project, &build.rendered.hooks, &mut report)?;
+    let mut hook_reports = hooks::check(project, &build, &mut report)?;
     suggest(project, &build, &mut report)?;
 
     // Some hosts take seconds to print their version, so all are asked at once.

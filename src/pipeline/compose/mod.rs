@@ -15,6 +15,7 @@ use super::detect::{DetectedPack, Detection, Validation};
 use super::load::Inputs;
 use super::load::settings::Settings;
 use crate::formats::template;
+use crate::host::pin::Pin;
 use crate::model::declared::{Declared, HostFilter};
 use crate::model::hook::{Event, Hook};
 use crate::model::item::Item;
@@ -43,6 +44,8 @@ pub struct Kit {
     pub routes: Vec<Route>,
     pub packs: Vec<PackInUse>,
     pub policy: Policy,
+    /// Set if the repository has hostwright as a dependency.
+    pub pin: Option<Pin>,
     /// When a bundle is being built: its name, version and description.
     pub bundle: Option<serde_json::Value>,
 }
@@ -99,6 +102,7 @@ pub fn compose(
         architecture: architecture_hints(settings, pack_set, detection, report),
         routes,
         packs: packs_in_use(pack_set, detection),
+        pin: detection.pin.clone(),
         bundle: None,
     })
 }

@@ -2,6 +2,7 @@
 
 mod manifests;
 mod packs;
+mod pin;
 mod probe;
 mod scripts;
 mod trace;
@@ -14,6 +15,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
+use crate::host::pin::Pin;
 use crate::model::pack::Confidence;
 use crate::registry::descriptor::PackSet;
 use crate::registry::{Kind, Registry};
@@ -42,6 +44,8 @@ pub struct Detection {
     /// Manifests and descriptors that could not be read.
     #[serde(skip)]
     pub warnings: Vec<Diagnostic>,
+    #[serde(skip)]
+    pub(crate) pin: Option<Pin>,
 }
 
 /// A pack that matches somewhere in a project.
@@ -111,7 +115,8 @@ pub fn chosen(
         return Ok(Detection::default());
     }
     let tree = if pack_set.packs.is_empty() { Tree::root_only(resolver) } else { Tree::walk(resolver, ignore)? };
-    detect(resolver, registry, pack_set, &tree, Some(chosen), report)
+    let detection = detect(resolver, registry, pack_set, &tree, Some(chosen), report)?;
+    Ok(Detection { pin: pin::find(resolver, &tree, registry)?, ..detection })
 }
 
 /// Evaluates `pack_set` on `tree`. Without a `chosen` list, the packs in use are those at high confidence.
@@ -157,7 +162,7 @@ fn detect(
         });
     }
     report.extend(probe.manifests.warnings.take());
-    Ok(Detection { packs: detected, package_managers, validations, warnings: Vec::new() })
+    Ok(Detection { packs: detected, package_managers, validations, ..Detection::default() })
 }
 
 /// A chosen pack that matches nowhere is still in use: it applies to the root, at low confidence.

@@ -211,7 +211,9 @@ fn rewrite(
 fn real_path(resolver: &Resolver, links: &SourceLinks, record: &Record) -> Result<Option<String>, Diagnostic> {
     let path = &record.path;
     let is_generated = |real: &str| {
-        real == scope::METHOD || real == resolver.scope().guard_file() || real == vendored::formatter_config(resolver)
+        [scope::METHOD, scope::PIN_SCRIPT, scope::PIN_ATTRIBUTES].contains(&real)
+            || real == resolver.scope().guard_file()
+            || real == vendored::formatter_config(resolver)
     };
     let reason = match resolver.resolve(path) {
         // The user has made it a link of their own.

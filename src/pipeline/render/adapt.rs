@@ -69,16 +69,29 @@ impl<'a> Translator<'a> {
                 }
                 adapted.losses.extend(reason.map(|reason| Loss::new("variables", reason)));
             }
-            DeliverableKind::Lifecycle(event) => set_own_hook(self.hooks.lifecycle_entry(event, host), &mut adapted),
-            DeliverableKind::MissingNotice(_) => {
-                set_own_hook(self.hooks.lifecycle_entry(Event::SessionStart, host), &mut adapted)
+            DeliverableKind::Lifecycle(event) => {
+                self.set_own_hook(self.hooks.lifecycle_entry(event, host), host, &mut adapted)
             }
-            DeliverableKind::Guard(_) => set_own_hook(self.hooks.guard_entry(host), &mut adapted),
+            DeliverableKind::MissingNotice(_) => {
+                self.set_own_hook(self.hooks.lifecycle_entry(Event::SessionStart, host), host, &mut adapted)
+            }
+            DeliverableKind::Guard(_) => self.set_own_hook(self.hooks.guard_entry(host), host, &mut adapted),
             DeliverableKind::Route => adapted.fields.set("calls", value(&self.calls(&deliverable.label, hosts)?)),
             DeliverableKind::Hook(hook) => self.adapt_hook(hook, host, &mut adapted),
             DeliverableKind::Permission(_) | DeliverableKind::Ignore(_) | DeliverableKind::Data => {}
         }
         Ok(adapted)
+    }
+
+    fn set_own_hook(&self, NativeHook { command, keys, call }: NativeHook, host: &Host, adapted: &mut Adapted) {
+        adapted.fields.set("command", command);
+        adapted.fields.set("extra", value(&keys));
+        if let Some(call) = call {
+            adapted
+                .fields
+                .set("run", hook_lines::fill(OWN_LINE, &self.hooks.program(host), &call, Quoting::DoubleQuotes));
+            adapted.fields.set("arguments", call.arguments(Quoting::DoubleQuotes));
+        }
     }
 
     fn adapt_hook(&self, hook: &Hook, host: &Host, adapted: &mut Adapted) {
@@ -227,15 +240,6 @@ fn adapt_agent(item: &Item, dialect: &Dialect, adapted: &mut Adapted) {
     adapted.fields.set("tools", value(&tools));
     let narrowed = |reason| Loss { enforcement: Some(Enforcement::LeftOut), ..Loss::new("tools", reason) };
     adapted.losses.extend(reasons.into_iter().map(narrowed));
-}
-
-fn set_own_hook(NativeHook { command, keys, call }: NativeHook, adapted: &mut Adapted) {
-    adapted.fields.set("command", command);
-    adapted.fields.set("extra", value(&keys));
-    if let Some(call) = call {
-        adapted.fields.set("run", hook_lines::fill(OWN_LINE, &call, Quoting::DoubleQuotes));
-        adapted.fields.set("arguments", call.arguments(Quoting::DoubleQuotes));
-    }
 }
 
 fn respell_inline_shell(dialect: &Dialect, adapted: &mut Adapted) {

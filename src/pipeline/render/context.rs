@@ -11,7 +11,7 @@ use super::adapt::{self, Translator};
 use super::deliverable::Deliverable;
 use super::fields::Fields;
 use crate::formats::template;
-use crate::host::{entries, notice};
+use crate::host::{entries, notice, pin};
 use crate::model::adapter::{Fact, List};
 use crate::pipeline::compose::Kit;
 use crate::pipeline::load::settings::Settings;
@@ -28,7 +28,7 @@ pub fn names() -> Vec<&'static str> {
         .iter()
         .map(List::into_str)
         .chain(PER_FILE)
-        .chain(["packs", "bundle", "host", "hosts", "notice", "dir", "global", "item"])
+        .chain(["packs", "bundle", "host", "hosts", "notice", "dir", "global", "program", "item"])
         .collect()
 }
 
@@ -92,5 +92,6 @@ pub fn for_host(
         .with("host", this_host)
         .with("notice", notice::for_scope(resolver.scope()))
         .with("dir", ".")
+        .with("program", pin::program(kit.pin.as_ref(), &host.dialect.hooks))
         .with("global", resolver.scope().is_user())
 }

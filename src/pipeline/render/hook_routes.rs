@@ -8,6 +8,7 @@ use super::{Host, context, entry_fields};
 use crate::formats::template;
 use crate::host::hook_call::{Action, HookCall};
 use crate::host::hook_lines::{self, Guest, NativeHook, Placement};
+use crate::host::pin::{self, Pin};
 use crate::model::adapter::{List, Output, Read};
 use crate::model::declared::{Declared, Location};
 use crate::model::hook::{Event, Filter, Hook};
@@ -37,6 +38,7 @@ pub struct HookRouter<'a> {
     environment: &'a Environment<'static>,
     is_global: bool,
     can_reach_root: bool,
+    pin: Option<&'a Pin>,
 }
 
 impl<'a> HookRouter<'a> {
@@ -44,17 +46,29 @@ impl<'a> HookRouter<'a> {
         hosts: &'a [Host],
         host_values: &'a [Value],
         environment: &'a Environment<'static>,
-        kit: &Kit,
+        kit: &'a Kit,
         resolver: &Resolver,
     ) -> Self {
         // git can name only the top of a checkout.
         let is_below_top = || Checkout::around(resolver.root()).is_some_and(|checkout| checkout.top != resolver.root());
         let can_reach_root = kit.hooks.is_empty() || !is_below_top();
-        Self { hosts, host_values, environment, is_global: resolver.scope().is_user(), can_reach_root }
+        Self {
+            hosts,
+            host_values,
+            environment,
+            is_global: resolver.scope().is_user(),
+            can_reach_root,
+            pin: kit.pin.as_ref(),
+        }
     }
 
     pub fn is_global(&self) -> bool {
         self.is_global
+    }
+
+    /// How a hook of `host` starts hostwright.
+    pub fn program(&self, host: &Host) -> String {
+        pin::program(self.pin, &host.dialect.hooks)
     }
 
     pub fn users_entry(&self, hook: &Hook, host: &Host) -> NativeHook {
@@ -70,8 +84,8 @@ impl<'a> HookRouter<'a> {
         self.placement(host, Vec::new()).own_entry(Event::BeforeTool, Action::Guard)
     }
 
-    fn placement<'b>(&self, host: &'b Host, guests: Vec<Guest<'b>>) -> Placement<'b> {
-        Placement { host, guests, is_global: self.is_global, can_reach_root: self.can_reach_root }
+    fn placement<'b>(&'b self, host: &'b Host, guests: Vec<Guest<'b>>) -> Placement<'b> {
+        Placement { host, guests, is_global: self.is_global, can_reach_root: self.can_reach_root, pin: self.pin }
     }
 
     /// The other hosts that would run the entry of `owner` for this hook. `hook` is None for one of our own.

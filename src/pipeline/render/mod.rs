@@ -169,6 +169,10 @@ fn render_with(
     outputs.extend(report.ok(own_files::guard_file(hosts, &limits.plans, resolver)).flatten());
     outputs.extend_from_slice(ready);
     stage.add_own_files(&mut outputs, &inputs.settings, kit, report);
+    // `ignore_outputs` must not list these, since committed hooks start the script.
+    if kit.pin.is_some() && (inputs.settings.workflow || hook_routes.iter().any(|route| !route.is_plain)) {
+        outputs.extend(report.ok(own_files::pin_files(resolver)).unwrap_or_default());
+    }
 
     let (mut outputs, steps) =
         report.join(|report| output::combine(outputs, report), |report| stage.user_steps(report));
@@ -279,7 +283,7 @@ impl RenderStage<'_> {
     /// Adds the outputs that belong to no host: the method, the `.gitignore` block and the formatter guards.
     fn add_own_files(&self, outputs: &mut Vec<Output>, settings: &Settings, kit: &Kit, report: &mut Report) {
         if settings.workflow {
-            outputs.extend(report.ok(own_files::method(self.templates, &kit.policy, self.resolver)));
+            outputs.extend(report.ok(own_files::method(self.templates, kit, self.resolver)));
         }
         // The guards are added last, so that `.gitignore` does not list them.
         let guards = own_files::formatter_guards(settings, outputs, self.resolver);

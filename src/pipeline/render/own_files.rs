@@ -14,13 +14,14 @@ use crate::formats::{digest, edit, template};
 use crate::host::notice;
 use crate::model::adapter::List;
 use crate::model::guard::GuardFile;
-use crate::pipeline::compose::Policy;
+use crate::pipeline::compose::{Kit, Policy};
 use crate::pipeline::formatters::FORMATTERS;
 use crate::pipeline::load::settings::Settings;
 use crate::pipeline::load::vendored;
 use crate::registry::builtin;
 use crate::registry::descriptor::output_path;
 use crate::sys::diagnostic::Diagnostic;
+use crate::sys::file::File;
 use crate::sys::resolver::Resolver;
 use crate::sys::{glob, paths, scope};
 
@@ -39,16 +40,29 @@ fn output(path: String, origin: String, content: Content) -> Output {
 }
 
 /// The file that describes the workflow's method to agents.
-pub fn method(templates: &Templates, policy: &Policy, resolver: &Resolver) -> Result<Output, Diagnostic> {
+pub fn method(templates: &Templates, kit: &Kit, resolver: &Resolver) -> Result<Output, Diagnostic> {
     const NAME: &str = "method.md";
     let playbooks = builtin::folder("playbooks");
     let origin = playbooks.path(NAME);
     let source = playbooks.text(NAME).transpose()?.unwrap_or_default();
-    let mut context = policy.context(&[]);
+    let mut context = kit.policy.context(&[]);
+    context["pin_script"] = kit.pin.as_ref().map(|_| scope::PIN_SCRIPT).into();
     context["notice"] = notice::for_scope(resolver.scope()).into();
     let rendered = template::render_text(&templates.environment, &source, template::value(&context));
     let text = rendered.map_err(|error| template::locate(&error, &Policy::NAMES, &origin, &source, 0))?;
     Ok(output(resolver.resolve(scope::METHOD)?, origin, Content::Rendered(text.into_bytes().into())))
+}
+
+/// The script through which hooks reach a pinned hostwright, with its git attributes.
+pub fn pin_files(resolver: &Resolver) -> Result<Vec<Output>, Diagnostic> {
+    let notice = notice::for_scope(resolver.scope());
+    let script = builtin::folder("templates/shared").text("pinned.sh").transpose()?.unwrap_or_default();
+    let script = File { executable: true, ..script.replacen("NOTICE", &notice, 1).into_bytes().into() };
+    let attributes = format!("# {notice}\n* text eol=lf\n").into_bytes().into();
+    let to_output = |(path, file)| {
+        Ok(output(resolver.resolve(path)?, "the dependency on hostwright".into(), Content::Rendered(file)))
+    };
+    [(scope::PIN_SCRIPT, script), (scope::PIN_ATTRIBUTES, attributes)].into_iter().map(to_output).collect()
 }
 
 /// The block of the ignore file `name` that lists `outputs`; none if there are none. It names each one, since a

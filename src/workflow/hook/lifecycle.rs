@@ -12,6 +12,7 @@ use crate::pipeline::load::settings::Settings;
 use crate::sys::diagnostic::Error;
 use crate::sys::report::Report;
 use crate::sys::resolver::Resolver;
+use crate::sys::scope;
 use crate::workflow::checklist::Checklist;
 use crate::workflow::heartbeat::RUN_VARIABLE;
 use crate::workflow::status::Status;
@@ -42,8 +43,10 @@ pub fn answer(event: Event, is_bundled: bool, place: &Place, exchange: &Exchange
 
 fn session_status(resolver: &Resolver, is_bundled: bool) -> Result<String, Error> {
     let mut text = format!("hostwright status\n{}", Status::read(resolver)?);
-    // A bundle's binary need not be on the agent's PATH.
-    if is_bundled && let Ok(program) = std::env::current_exe() {
+    // The binary of a bundle or of a pin need not be on the agent's PATH.
+    if (is_bundled || resolver.exists(scope::PIN_SCRIPT))
+        && let Ok(program) = std::env::current_exe()
+    {
         text += &format!("Where `hostwright` is not on PATH, it is {}", program.display());
     }
     Ok(text)

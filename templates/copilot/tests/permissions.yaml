@@ -28,7 +28,7 @@ expect:
                 {
                   "type": "command",
                   "command": "hostwright hook session-start --host copilot || exit ${COPILOT_PROJECT_DIR:+2}",
-                  "powershell": "try { hostwright hook session-start --host copilot } catch { Write-Error $_; exit (1 + [bool]$env:COPILOT_PROJECT_DIR) }"
+                  "powershell": "try { hostwright hook session-start --host copilot; if ($LASTEXITCODE -eq 127) { throw 'A hook did not run.' } } catch { Write-Error $_; exit (1 + [bool]$env:COPILOT_PROJECT_DIR) }"
                 }
               ]
             }
