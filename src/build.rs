@@ -12,6 +12,11 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={folder}");
         convert(Path::new(folder), &converted)?;
     }
+    // Hooks run on the main thread, which has 8 MB of stack on other systems.
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        let is_msvc = env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|toolchain| toolchain == "msvc");
+        println!("cargo::rustc-link-arg-bins={}8388608", if is_msvc { "/STACK:" } else { "-Wl,--stack," });
+    }
     Ok(())
 }
 

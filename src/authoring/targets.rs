@@ -66,7 +66,7 @@ fn subfolders(folder: &Path) -> Vec<PathBuf> {
 /// `start_project` is the project that the command was started in. Messages name files from its root.
 pub fn find(start_project: &Project, path: Option<&Path>) -> Result<Targets, Error> {
     let path = match path {
-        Some(path) => fs::canonicalize(path).map_err(|error| {
+        Some(path) => dunce::canonicalize(path).map_err(|error| {
             Diagnostic::io("open", &path.display().to_string(), &error).with_help("name a file or folder that exists")
         })?,
         None => start_project.root().to_path_buf(),
@@ -125,7 +125,7 @@ impl Finder<'_> {
     fn register(&mut self, folder: &Path) -> Option<FoundDescriptor> {
         let kind = descriptor_kind(folder)?;
         let id = file_name(folder);
-        let path = fs::canonicalize(folder).ok()?;
+        let path = dunce::canonicalize(folder).ok()?;
         let store = Store::Disk { path: path.clone(), label: self.label(folder), bounds: path.clone() };
         self.targets.registry.add(kind, &id, Origin::Registered, store);
         Some(FoundDescriptor { kind, id, path })

@@ -1,7 +1,6 @@
 //! A throwaway project in a temporary folder.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use crate::pipeline::apply;
 use crate::pipeline::project::Project;
@@ -24,7 +23,7 @@ impl Trial {
     pub fn new(files: &Files, registry: &Registry) -> Result<Self, Error> {
         let failed = |error| Diagnostic::io("create a project in", &std::env::temp_dir().display().to_string(), &error);
         let folder = tempfile::Builder::new().prefix("hostwright trial ").tempdir().map_err(failed)?;
-        let root: PathBuf = folder.path().canonicalize().map_err(failed)?;
+        let root = dunce::canonicalize(folder.path()).map_err(failed)?;
         let files: Result<Vec<_>, Diagnostic> =
             files.iter().map(|(path, text)| Ok((output_path(path)?, text.clone().into_bytes().into()))).collect();
         apply::files::write(&root, files?, true)?;

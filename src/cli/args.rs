@@ -11,7 +11,7 @@ use crate::pipeline::schemas::SchemaKind;
 
 /// Fit a repository out for AI coding agents: one set of sources, each host's native files.
 #[derive(Parser)]
-#[command(name = "hostwright", version)]
+#[command(name = "hostwright", bin_name = "hostwright", version)]
 pub struct Arguments {
     /// Run as if started in DIR
     #[arg(

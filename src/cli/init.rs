@@ -140,7 +140,7 @@ fn hosts_of_new_config(
     console: &Console,
 ) -> Result<Vec<String>, Diagnostic> {
     let is_in_subfolder = |cwd: PathBuf| cwd != project.root() && cwd.starts_with(project.root());
-    if !project.scope().is_user() && std::fs::canonicalize(".").is_ok_and(is_in_subfolder) {
+    if !project.scope().is_user() && dunce::canonicalize(".").is_ok_and(is_in_subfolder) {
         console.say(format_args!("Setting up the repository's root, {}.", project.root().display()));
     }
     if requested.hosts.is_empty() {

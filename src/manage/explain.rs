@@ -79,7 +79,7 @@ pub fn path(project: &Project, directory: &Path, typed: &str) -> Result<Explaine
     let resolver = project.resolver();
     let (build, _) = project.build_with(config::document(&resolver)?)?;
     // The path is tried from the current directory, and then from the root, because messages name files from there.
-    let here = directory.canonicalize().ok();
+    let here = dunce::canonicalize(directory).ok();
     let from_here = here.and_then(|here| paths::relative(project.root(), &paths::collapse(&here.join(typed))));
     for candidate in from_here.into_iter().chain(paths::normalize(typed).ok()) {
         let Ok(path) = resolver.resolve(&candidate) else { continue };

@@ -42,7 +42,7 @@ impl Project {
         let cannot_open = |error: io::Error| {
             Diagnostic::io("open", &folder.display().to_string(), &error).with_help("name a folder that exists")
         };
-        let start = fs::canonicalize(folder).map_err(cannot_open)?;
+        let start = dunce::canonicalize(folder).map_err(cannot_open)?;
         // Fails for a file, and for a folder that cannot be listed.
         fs::read_dir(&start).map_err(cannot_open)?;
         let root = find_root(&start).unwrap_or(&start);
@@ -62,7 +62,7 @@ impl Project {
         let (home, config_folder) =
             env::home_dir().zip(registry::user_folder()).ok_or_else(|| no_home("there is no home folder"))?;
         let root =
-            fs::canonicalize(&home).map_err(|error| Diagnostic::io("open", &home.display().to_string(), &error))?;
+            dunce::canonicalize(&home).map_err(|error| Diagnostic::io("open", &home.display().to_string(), &error))?;
         // The home folder may be a link, and the config folder may be named through either path.
         let relative = paths::relative(&home, &config_folder).or_else(|| paths::relative(&root, &config_folder));
         let config = relative
@@ -260,7 +260,7 @@ impl Project {
 
 /// The nearest folder at or above `start` that has a source directory or is the root of a git checkout.
 fn find_root(start: &Path) -> Option<&Path> {
-    let home = env::home_dir().and_then(|home| fs::canonicalize(home).ok());
+    let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     for folder in start.ancestors() {
         // A home folder under git holds dotfiles, and is not the project of everything below it.
         if folder != start && Some(folder) == home.as_deref() {

@@ -176,7 +176,7 @@ impl Registry {
             let folder = layer.join(kind.folder_name());
             for id in subfolders(&folder) {
                 let label = folder.join(&id).display().to_string();
-                let Ok(path) = fs::canonicalize(&label) else { continue };
+                let Ok(path) = dunce::canonicalize(&label) else { continue };
                 self.add(kind, &id, origin, Store::Disk { bounds: path.clone(), path, label });
             }
         }

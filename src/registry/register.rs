@@ -1,7 +1,6 @@
 //! The public methods that add, look up and remove the descriptors of a [`Registry`].
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
 use serde::Serialize;
@@ -43,7 +42,7 @@ impl Registry {
     pub fn register(&mut self, kind: Kind, folder: impl AsRef<Path>) -> Result<String, Error> {
         let label = folder.as_ref().display().to_string();
         let mut report = Report::default();
-        let path = fs::canonicalize(folder).map_err(|error| Diagnostic::io("open", &label, &error))?;
+        let path = dunce::canonicalize(folder).map_err(|error| Diagnostic::io("open", &label, &error))?;
         let folder = Folder::read(&path, &label, &path, &mut report);
         report.finish()?;
         self.register_folder(kind, folder)

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::code::Code;
 use super::secrets;
 use super::text::line_start;
+use super::windows_error;
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -125,9 +126,14 @@ impl Diagnostic {
     }
 
     pub(crate) fn io(action: &str, file: &str, error: &std::io::Error) -> Self {
-        Self::error(Code::Io, format!("cannot {action} `{file}`: {error}"))
-            .in_file(file)
-            .with_help("check the path's permissions and the free space, then run this again")
+        let help = if windows_error::may_be_in_use(error) {
+            "close any program that has it open, check its permissions, then run this again"
+        } else if windows_error::forbids_links(error) {
+            "switch Developer Mode on, so that Windows allows symbolic links, then run this again"
+        } else {
+            "check the path's permissions and the free space, then run this again"
+        };
+        Self::error(Code::Io, format!("cannot {action} `{file}`: {error}")).in_file(file).with_help(help)
     }
 
     pub(crate) fn bad_pattern(typed: &str, help: &str) -> Self {

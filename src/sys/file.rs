@@ -108,8 +108,8 @@ pub fn is_absent(error: &io::Error) -> bool {
 }
 
 /// The help for a symbolic link that git checked out as a text file.
-pub const FLATTENED_LINK_HELP: &str =
-    "run `git config core.symlinks true` and check the path out again, or replace it with a real file or folder";
+pub const FLATTENED_LINK_HELP: &str = "run `git config core.symlinks true` and check the path out again, which on Windows \
+                                       needs Developer Mode; or replace it with a real file or folder";
 
 /// The link's target, if `content` is one bare path. That is how git writes a link when `core.symlinks` is off.
 pub fn flattened_link(content: &[u8]) -> Option<&str> {

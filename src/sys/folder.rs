@@ -159,7 +159,8 @@ impl FolderScan<'_> {
             let metadata = if kind.is_dir() { None } else { Some(entry.metadata().map_err(failed)?) };
             return Ok(Target { path: entry.path(), metadata });
         }
-        let target = fs::canonicalize(entry.path()).map_err(|_| bad_link(label, "is a link that dangles or loops"))?;
+        let target =
+            dunce::canonicalize(entry.path()).map_err(|_| bad_link(label, "is a link that dangles or loops"))?;
         let inside = paths::relative(self.bounds, &target)
             .ok_or_else(|| bad_link(label, "is a link that leaves the project"))?;
         // The resolver refuses `.git` and other checkouts on the way.

@@ -19,3 +19,4 @@ pub mod scope;
 pub mod secrets;
 pub mod text;
 pub mod walk;
+pub mod windows_error;

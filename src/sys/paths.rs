@@ -1,7 +1,8 @@
 //! Paths inside a project. They are strings from the root with `/` between their parts.
 
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
+
+use gix_validate::path::component;
 
 /// `path` without `.` and empty parts, or the reason why it is unsafe.
 pub fn normalize(path: &str) -> Result<String, &'static str> {
@@ -38,6 +39,14 @@ pub fn is_git_folder(name: &str) -> bool {
     name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1")
 }
 
+/// The first part of `path` that Windows cannot store: a device's name such as `aux.md`, or a name that has one of
+/// `<>:"|?*`, or that ends in a dot or a space.
+pub fn unfit_for_windows(path: &str) -> Option<&str> {
+    let options = component::Options { protect_windows: true, protect_ntfs: true, protect_hfs: false };
+    let mut names = path.split('/').filter(|name| !matches!(*name, "" | "." | "..") && !is_git_folder(name));
+    names.find(|name| gix_validate::path::component((*name).into(), None, options).is_err())
+}
+
 pub fn join(folder: &str, name: &str) -> String {
     if matches!(folder, "" | ".") { name.to_string() } else { [folder, "/", name].concat() }
 }
@@ -62,8 +71,27 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 
 /// `path` relative to `root`, if it is inside.
 pub fn relative(root: &Path, path: &Path) -> Option<String> {
-    let parts: Option<Vec<&str>> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
-    Some(parts?.join("/"))
+    let names: Option<Vec<&str>> = strip_root(root, path)?.iter().map(|name| name.to_str()).collect();
+    Some(names?.join("/"))
+}
+
+/// Like [`Path::strip_prefix`], for any spelling of the same folder.
+pub fn strip_root<'a>(root: &Path, path: &'a Path) -> Option<&'a Path> {
+    let mut rest = path.components();
+    let is_inside = root.components().all(|part| rest.next().is_some_and(|other| is_same_part(part, other)));
+    is_inside.then_some(rest.as_path())
+}
+
+/// Windows ignores letter case, and spells a drive `\\?\C:` in a long path.
+fn is_same_part(a: Component, b: Component) -> bool {
+    let drive = |part| match part {
+        Component::Prefix(prefix) if let Prefix::Disk(letter) | Prefix::VerbatimDisk(letter) = prefix.kind() => {
+            Some(letter.to_ascii_uppercase())
+        }
+        _ => None,
+    };
+    let is_same_drive = || drive(a).is_some() && drive(a) == drive(b);
+    a == b || cfg!(windows) && (a.as_os_str().eq_ignore_ascii_case(b) || is_same_drive())
 }
 
 /// `path` with each `..` applied, without asking the file system.
@@ -102,7 +130,7 @@ pub fn is_junk(name: &str) -> bool {
 
 /// The way from `folder` to `path`, with `..` where it leads upwards. Both start from the same folder.
 pub fn route(folder: &Path, path: &Path) -> String {
-    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let shared = folder.components().zip(path.components()).take_while(|(a, b)| is_same_part(*a, *b)).count();
     let up = folder.components().skip(shared).map(|_| "..".into());
     let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
     up.chain(down).collect::<Vec<_>>().join("/")
@@ -114,7 +142,7 @@ pub fn follow_links(path: &Path) -> PathBuf {
     let mut resolved = PathBuf::new();
     for component in absolute.components() {
         let next = resolved.join(component);
-        resolved = fs::canonicalize(&next).unwrap_or_else(|_| collapse(&next));
+        resolved = dunce::canonicalize(&next).unwrap_or_else(|_| collapse(&next));
     }
     resolved
 }
@@ -129,6 +157,24 @@ mod tests {
         for path in ["", "a/", "/a", "~/a", "c:a", "a/../b", "a\\b", "a\nb", ".git/config", "a/.GIT./b", "git~1/a"] {
             assert!(normalize(path).is_err(), "{path}");
         }
+    }
+
+    #[test]
+    fn the_names_that_windows_reserves_are_found_in_any_part() {
+        for name in ["aux", "CON.md", "nul.tar.gz", "com1", "a:b", "what?.md", "a*", "a|b", "a.", "a "] {
+            assert_eq!(unfit_for_windows(&format!("skills/{name}/SKILL.md")), Some(name));
+        }
+        assert_eq!(unfit_for_windows("./.config/auxiliary/console/com10/a b.é"), None);
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn a_windows_path_is_inside_its_root_however_it_is_spelled() {
+        for path in [r"C:\App\src\a.rs", "c:/app/src/a.rs", r"\\?\C:\App\src\a.rs"] {
+            assert_eq!(relative(Path::new(r"C:\App"), Path::new(path)).as_deref(), Some("src/a.rs"), "{path}");
+            assert_eq!(route(Path::new(r"C:\App\web"), Path::new(path)), "../src/a.rs", "{path}");
+        }
+        assert_eq!(relative(Path::new(r"C:\App"), Path::new(r"D:\App\a.rs")), None);
     }
 
     #[test]

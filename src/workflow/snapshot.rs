@@ -38,7 +38,8 @@ impl Snapshot {
         let files = list_files(resolver);
         let entries = parallel::map(&files, |(name, path)| {
             let metadata = path.symlink_metadata().ok()?;
-            let stamp = has_settled(&metadata).then(|| stamp(&metadata));
+            // Without Unix's change time, a file can change and keep its stamp.
+            let stamp = (cfg!(unix) && has_settled(&metadata)).then(|| stamp(&metadata));
             let hash = match cache.0.get(name) {
                 Some(cached) if stamp.is_some() && cached.stamp == stamp => cached.hash.clone(),
                 _ => hash(path, &metadata),

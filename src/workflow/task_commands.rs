@@ -14,7 +14,7 @@ use crate::sys::diagnostic::{Diagnostic, Error};
 use crate::sys::git::Checkout;
 use crate::sys::resolver::Resolver;
 use crate::sys::text::{self, one_line};
-use crate::sys::{glob, limits, paths, process, scope};
+use crate::sys::{glob, limits, paths, scope};
 
 const NAME_CHARACTERS: usize = 100;
 /// How much of a task's name goes into the file name of its archived plan.
@@ -49,7 +49,7 @@ pub fn start(resolver: &Resolver, name: &str, scope: &[String]) -> Result<Task, 
 
 /// Checks a glob that the user typed, and makes it relative to the project's root.
 fn scope_glob(resolver: &Resolver, typed: &str) -> Result<String, Diagnostic> {
-    let inside = paths::relative(process::display_path(resolver.root()).as_ref(), typed.as_ref());
+    let inside = paths::relative(resolver.root(), typed.as_ref());
     let glob = match inside.as_deref().unwrap_or(typed).trim_start_matches("./").trim_matches('/') {
         "" | "." if !typed.is_empty() => "**",
         glob => glob,

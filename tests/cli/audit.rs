@@ -1,11 +1,10 @@
 //! `audit`: each rule's fixture in `tests/audit/`, and what the command does around the rules.
 
 use std::collections::BTreeSet;
-use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::Value;
 
-use crate::scratch::{Scratch, checkout, next_app};
+use crate::scratch::{Scratch, checkout, next_app, set_mode, symlink};
 
 fn findings(project: &Scratch, arguments: &str) -> Vec<String> {
     let run = project.run(&format!("audit {arguments} --format json"));
@@ -33,7 +32,7 @@ fn project(files: &Value) -> Scratch {
         if let Some(target) = file["link"].as_str() {
             std::fs::remove_file(&path).and_then(|()| symlink(target, &path)).unwrap();
         } else if file.get("executable").is_some() {
-            std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+            set_mode(&path, 0o755);
         }
     }
     project
@@ -54,6 +53,10 @@ fn each_rule_finds_its_fault_and_spares_the_clean_case() {
     let mut faults = Vec::new();
     for code in codes.iter().filter(|code| code.contains(&std::env::var("AUDIT_ONLY").unwrap_or_default())) {
         let fixture: Value = serde_yaml::from_slice(&fixtures[&format!("{code}/fixture.yaml")]).unwrap();
+        let has_file_with = |key| fixture["faulty"].as_object().unwrap().values().any(|file| file.get(key).is_some());
+        if (cfg!(wine) && has_file_with("link")) || (cfg!(windows) && code == "script-not-executable") {
+            continue;
+        }
         let (found, clean) = (findings(&project(&fixture["faulty"]), ""), findings(&project(&fixture["clean"]), ""));
         let name = format!("{code}/expected.yaml");
         let mut expected: Vec<String> =
@@ -93,6 +96,7 @@ fn what_hostwright_writes_passes() {
     assert_eq!(findings(&project, ""), [".hostwright/rules/r.md:1 error[broken-link] `docs/gone.md` does not exist"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn fix_makes_only_the_safe_repairs_and_shows_them() {
     let project = Scratch::new();
@@ -105,7 +109,8 @@ fn fix_makes_only_the_safe_repairs_and_shows_them() {
         project.read("skills/a/SKILL.md"),
         LOOSE.replace("Use when \"shipping\": now", r#""Use when \"shipping\": now""#)
     );
-    assert!(project.root.join("skills/a/go.sh").metadata().unwrap().permissions().mode() & 0o100 != 0);
+    let permissions = project.root.join("skills/a/go.sh").metadata().unwrap().permissions();
+    assert!(std::os::unix::fs::PermissionsExt::mode(&permissions) & 0o100 != 0);
     assert_eq!(findings(&project, "").len(), 2);
 }
 

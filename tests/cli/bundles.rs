@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::scratch::{Run, Scratch};
+use crate::scratch::{Run, Scratch, symlink};
 use crate::session::feed;
 
 fn json(project: &Scratch, path: &str) -> Value {
@@ -20,7 +20,7 @@ fn one_bundle_serves_every_host_with_the_default_capabilities() {
     project.source("commands/ship.md", "Ship $1.");
     let built = project.run("bundle --out dist").exits(0);
     let platform = format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH);
-    insta::assert_snapshot!(built.to_string().replace(&platform, "PLATFORM"));
+    insta::assert_snapshot!(built.to_string().replace(&platform, "PLATFORM").replace(".exe", ""));
     for manifest in [".claude-plugin/plugin.json", ".codex-plugin/plugin.json", "package.json"] {
         assert!(json(&project, manifest)["name"] == "acme" && json(&project, manifest)["version"] == "2.1.0");
     }
@@ -67,6 +67,7 @@ fn a_folder_that_is_not_a_bundle_is_left_alone() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn its_hooks_use_its_own_binary_then_one_on_path_then_give_advice() {
     let project = Scratch::with("claude", "");
     project.run("bundle --out dist").exits(0);
@@ -88,6 +89,6 @@ fn its_hooks_use_its_own_binary_then_one_on_path_then_give_advice() {
     assert_eq!(advice.as_object().unwrap().keys().collect::<Vec<_>>(), ["systemMessage"]);
     assert_eq!(hook("Stop").stdout, "");
 
-    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_hostwright"), project.programs().join("hostwright")).unwrap();
+    symlink(env!("CARGO_BIN_EXE_hostwright"), project.programs().join("hostwright")).unwrap();
     hook("SessionStart").says("No task is open.");
 }

@@ -41,6 +41,7 @@ fn about_to_update() -> (Scratch, Scratch) {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn it_takes_text_and_restrictions_and_keeps_the_rest_until_a_yes() {
     let (project, standards) = about_to_update();
     for _ in 0..2 {
@@ -71,6 +72,7 @@ fn it_takes_text_and_restrictions_and_keeps_the_rest_until_a_yes() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_plugins_guard_keeps_the_script_that_was_approved() {
     let hooks =
         r#"{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/guard.sh"}]}]}}"#;
@@ -85,6 +87,7 @@ fn a_plugins_guard_keeps_the_script_that_was_approved() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_denial_that_names_a_skill_does_not_bring_it_in() {
     let standards = upstream(&[("rules/text.md", "Text.")]);
     let project = Scratch::with("claude", "");
@@ -99,6 +102,7 @@ fn a_denial_that_names_a_skill_does_not_bring_it_in() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn it_fails_where_what_was_approved_is_no_longer_known() {
     let damage: [fn(&Scratch); 2] = [
         |project| std::fs::remove_file(project.root.join(".hostwright/sources.lock")).unwrap(),
@@ -115,6 +119,7 @@ fn it_fails_where_what_was_approved_is_no_longer_known() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn neither_an_override_nor_a_damaged_neighbour_nor_a_skills_script_lifts_a_limit() {
     let config = "{version: 1, hosts: [], hooks: [{event: before-tool, run: .claude/skills/g/guard.sh}]}";
     let read_only = "---\nprofile: read-only\n---\nOLD_AGENT";

@@ -1,6 +1,6 @@
 //! Damaged state gets a safe result, or a message that names the cause and the way out.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, symlink};
 
 const MANIFEST: &str = ".hostwright/manifest.json";
 
@@ -25,14 +25,13 @@ fn a_missing_manifest_is_written_again_and_guesses_at_nothing() {
     assert_eq!(project.tree().into_keys().collect::<Vec<_>>(), [".mcp.json"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn after_a_git_merge_a_plain_sync_settles_the_units_in_dispute() {
     [true, false].into_iter().for_each(settles_a_merge);
 }
 
 /// A code host may merge without regard to `.gitattributes`.
-#[cfg(unix)]
 fn settles_a_merge(keeps_both_sides: bool) {
     let project = synced();
     if !keeps_both_sides {
@@ -196,7 +195,6 @@ fn another_checkout_is_never_entered() {
     project.refuses("sync", 2).says("`.claude` is another git checkout");
 }
 
-#[cfg(unix)]
 mod links {
     use super::*;
 
@@ -206,11 +204,12 @@ mod links {
         project.source("rules/once.md", "ONCE");
         let link = project.root.join(link);
         std::fs::create_dir_all(link.parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(target, link).unwrap();
+        symlink(target, link).unwrap();
         project
     }
 
     #[test]
+    #[cfg_attr(wine, ignore = "needs symbolic links")]
     fn one_inside_the_project_is_kept_and_its_target_written_once_even_if_it_dangles() {
         for (link, target) in
             [("CLAUDE.md", "AGENTS.md"), ("AGENTS.md", "docs/../CLAUDE.md"), (".claude/skills", "../.agents/skills")]
@@ -231,6 +230,7 @@ mod links {
     }
 
     #[test]
+    #[cfg_attr(wine, ignore = "needs symbolic links")]
     fn one_that_loops_or_leaves_is_refused_for_writing_and_for_reading() {
         for (link, target, reason) in [
             ("CLAUDE.md", "CLAUDE.md", "loops"),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::scratch::{Run, Scratch};
+use crate::scratch::{Run, Scratch, symlink};
 
 const SKILL: &str = "---\ndescription: Counts.\n---\n# Steps\n\n1. Count the lines of `notes.txt`, and\n   write the number to `count`.\n2. Decide whether to sort them.\n";
 const PRELUDE: &str = r#"
@@ -63,6 +63,7 @@ fn no_host_gets_the_evals() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn a_report_has_checks_agreement_triggers_and_cost() {
     let evals = r#"
 cases:
@@ -84,6 +85,7 @@ should_not_trigger: [alarm, alarm again, quiet]"#;
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn each_run_has_a_fresh_synced_copy_without_evals_or_a_way_back() {
     let script = r#"
         [ "$1" = "--trust=$PWD" ] && [ ! -e mark ] && [ -e skills/tally/SKILL.md ] && [ -e inner ] || exit 1
@@ -94,8 +96,8 @@ fn each_run_has_a_fresh_synced_copy_without_evals_or_a_way_back() {
     project.put(".gitignore", ".env\n");
     project.put(".env", "KEY=1");
     project.put("notes", "mine");
-    std::os::unix::fs::symlink(project.root.join("notes"), project.root.join("inner")).unwrap();
-    std::os::unix::fs::symlink(&project.home, project.root.join("outer")).unwrap();
+    symlink(project.root.join("notes"), project.root.join("inner")).unwrap();
+    symlink(&project.home, project.root.join("outer")).unwrap();
     project.commit();
     let report = run(&project, "eval --runs 4 --jobs 3 --format json").exits(0).json();
     assert_eq!((&report["skills"][0]["cases"][0]["passed"], &report["isolation"]), (&json!(4), &json!("copy")));
@@ -105,6 +107,7 @@ fn each_run_has_a_fresh_synced_copy_without_evals_or_a_way_back() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn a_copy_has_what_git_sees_of_the_project() {
     let mut project =
         project("cases: [{name: c, prompt: p, files: {kept.log: {}}, absent: [.env, personal, excluded]}]", "say a");
@@ -121,6 +124,7 @@ fn a_copy_has_what_git_sees_of_the_project() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn a_host_failure_is_neither_a_pass_nor_a_miss() {
     let evals = "{cases: [{name: c, prompt: p}], should_trigger: [a], should_not_trigger: [b]}";
     for (script, more) in
@@ -135,6 +139,7 @@ fn a_host_failure_is_neither_a_pass_nor_a_miss() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn a_cap_stops_the_runs() {
     for (cap, script, made, reason) in [
         ("--max-tokens 300", "say a", 3, "`--max-tokens 300` was reached"),
@@ -148,6 +153,7 @@ fn a_cap_stops_the_runs() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn a_fall_from_the_baseline_fails() {
     let evals = "{cases: [{name: c, prompt: p, answer: {equals: good}}], thresholds: {pass_rate: 0.5}}";
     let project = project(evals, "if [ $run = 7 ]; then say bad; else say good; fi");
@@ -157,6 +163,7 @@ fn a_fall_from_the_baseline_fails() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn bad_evals_are_refused_before_any_run() {
     for (evals, fault) in [
         ("cases: [{name: c, promt: p}]", "did you mean `prompt`?"),
@@ -202,6 +209,7 @@ fn rewriter(skill: &str, count: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn augment_offers_a_proven_script_and_writes_it_only_when_asked() {
     let project = project(COUNTS, &rewriter(REWRITTEN, "2"));
     insta::assert_snapshot!(run(&project, "augment tally --runs 1").exits(0).stdout);
@@ -213,6 +221,7 @@ fn augment_offers_a_proven_script_and_writes_it_only_when_asked() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn augment_offers_nothing_that_is_not_proven() {
     for (script, reason) in [
         (rewriter(REWRITTEN, "3"), "the evals do not pass after the rewrite"),
@@ -230,6 +239,7 @@ fn augment_offers_nothing_that_is_not_proven() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn augment_loses_no_file_of_the_users() {
     let folded =
         project(COUNTS, &rewriter(REWRITTEN, "2").replace("echo > stray;", "rm .hostwright/skills/tally/notes.md;"));
@@ -245,7 +255,7 @@ fn augment_loses_no_file_of_the_users() {
 
     let linked = project(COUNTS, &rewriter(REWRITTEN, "2"));
     std::fs::rename(linked.root.join(".hostwright/skills/tally.md"), linked.root.join("guide.md")).unwrap();
-    std::os::unix::fs::symlink("../../guide.md", linked.root.join(".hostwright/skills/tally.md")).unwrap();
+    symlink("../../guide.md", linked.root.join(".hostwright/skills/tally.md")).unwrap();
     run(&linked, "augment tally --write").exits(2).says("is a link");
     assert_eq!(runs_made(&linked), 0);
 }

@@ -18,6 +18,7 @@ fn branch() -> Scratch {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn one_line_of_evidence_passes_however_it_is_typed() {
     let project = branch();
     for description in [
@@ -35,6 +36,7 @@ fn one_line_of_evidence_passes_however_it_is_typed() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn anything_else_is_a_finding() {
     let project = branch();
     for (description, message) in [
@@ -54,6 +56,7 @@ fn anything_else_is_a_finding() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn no_program_that_the_checkout_names_is_run() {
     let project = branch();
     project.put(".gitattributes", "*.md filter=x diff=x");
@@ -68,6 +71,7 @@ fn no_program_that_the_checkout_names_is_run() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_filter_that_cannot_be_switched_off_is_an_error() {
     let project = branch();
     project.put(".gitattributes", b"* filter=caf\xe9\n");

@@ -2,13 +2,14 @@
 
 use std::fs;
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, set_mode, symlink};
 
 const LEDGER: &str = ".hostwright/state/ledger.jsonl";
 
 /// A project whose plan claims that its validations pass, as they do.
 fn proven() -> Scratch {
-    let project = Scratch::with("claude", "validations: {test: test ! -e broken}");
+    let command = if cfg!(wine) { "if exist broken exit 1" } else { "test ! -e broken" };
+    let project = Scratch::with("claude", &format!("validations: {{test: {command}}}"));
     project.put("src/a.txt", "one");
     project.run("task start demo").exits(0);
     project.source("plan.md", "- [x] Tests pass [verify:]\n");
@@ -18,6 +19,7 @@ fn proven() -> Scratch {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_task_goes_from_start_to_finish() {
     let project = Scratch::with("claude", "validations: {test: test -e done}");
     let mut screens = Vec::new();
@@ -46,10 +48,12 @@ fn a_task_goes_from_start_to_finish() {
 
 #[test]
 fn any_change_of_content_makes_proof_stale_until_it_is_undone() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
     let project = proven();
     let (file, other) = (project.root.join("src/a.txt"), project.root.join("src/b.txt"));
-    let mode = |mode| fs::set_permissions(&file, fs::Permissions::from_mode(mode));
+    let mode = |mode| {
+        set_mode(&file, mode);
+        Ok(())
+    };
     type Step<'a> = &'a dyn Fn() -> std::io::Result<()>;
     let changes: [(Step, Step); 5] = [
         (&|| fs::write(&file, "two"), &|| fs::write(&file, "one")),
@@ -58,7 +62,8 @@ fn any_change_of_content_makes_proof_stale_until_it_is_undone() {
         (&|| symlink("nowhere", &other), &|| fs::remove_file(&other)),
         (&|| mode(0o755), &|| mode(0o644)),
     ];
-    for (change, undo) in changes {
+    // The last two need a link and a mode.
+    for (change, undo) in &changes[..if cfg!(unix) { 5 } else { 3 }] {
         change().unwrap();
         project.run("status --gate").exits(1).says("files have changed");
         undo().unwrap();
@@ -71,7 +76,8 @@ fn a_change_that_keeps_size_and_time_is_seen() {
     let project = proven();
     let write = |text| {
         project.put("src/a.txt", text);
-        fs::File::open(project.root.join("src/a.txt")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        let file = fs::File::options().write(true).open(project.root.join("src/a.txt")).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
     };
     write("one");
     project.run("verify").exits(0);
@@ -80,6 +86,7 @@ fn a_change_that_keeps_size_and_time_is_seen() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn ignored_files_count_only_if_they_are_tracked() {
     for (init, index) in [
         ("", "--index-version 2"),
@@ -109,6 +116,7 @@ fn ignored_files_count_only_if_they_are_tracked() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_damaged_index_is_no_reason_to_fail() {
     let project = proven();
     project.commit();
@@ -124,6 +132,7 @@ fn a_damaged_index_is_no_reason_to_fail() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn what_a_validation_changes_is_not_proven() {
     let project = proven();
     project.config("claude", "validations: {format: echo more >> src/a.txt}");
@@ -132,6 +141,7 @@ fn what_a_validation_changes_is_not_proven() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn verify_runs_every_command_and_keeps_their_output_off_stdout() {
     let project = Scratch::with("claude", "validations: {lint: echo NOISE; exit 3, test: echo fine}");
     let result = project.run("verify --format json").exits(1).says("NOISE").says("[2/2] test").json();
@@ -184,10 +194,11 @@ fn the_ledger_survives_a_torn_line_and_many_writers() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs symbolic links")]
 fn nothing_is_written_through_a_link_in_the_state() {
     let project = proven();
     fs::remove_file(project.root.join(LEDGER)).unwrap();
-    std::os::unix::fs::symlink("../../src/a.txt", project.root.join(LEDGER)).unwrap();
+    symlink("../../src/a.txt", project.root.join(LEDGER)).unwrap();
     project.refuses("verify", 2).says("through a link");
     assert_eq!(project.read("src/a.txt"), "one");
 }

@@ -12,6 +12,7 @@ fn with_command(hosts: &str) -> Scratch {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn check_and_doctor_pass_in_a_clone_that_lacks_what_git_ignores() {
     for (ignored, more) in [(".cursor/\n.mcp.json\n", ""), ("", "ignore_outputs: true")] {
         let project = with_command("claude, cursor");
@@ -32,6 +33,7 @@ fn check_and_doctor_pass_in_a_clone_that_lacks_what_git_ignores() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn ignore_files_above_the_project_and_deep_in_it_count() {
     let project = Scratch::new();
     project.put(".gitignore", ".cursor/\nCLAUDE.md\n");
@@ -49,6 +51,7 @@ fn ignore_files_above_the_project_and_deep_in_it_count() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn the_manifest_is_the_same_whatever_one_person_excludes() {
     let teammate = with_command("claude, gemini");
     teammate.sync();
@@ -68,6 +71,7 @@ fn the_manifest_is_the_same_whatever_one_person_excludes() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn detection_sees_what_a_clone_has() {
     let project = Scratch::with("codex", "packs: [node]");
     for folder in ["tracked", "scratch"] {
@@ -82,6 +86,7 @@ fn detection_sees_what_a_clone_has() {
 
 /// Each support file is a probe: it is copied for the host unless git ignores its source.
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn ignored_means_what_it_means_to_git() {
     const NAMES: [&str; 8] = ["a", "b.log", "B", "{a,c}", "c d", "x1", "#e", "!f"];
     const PATTERNS: [&str; 17] = [
@@ -134,6 +139,7 @@ fn ignored_means_what_it_means_to_git() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_worktree_and_a_repository_with_long_ids_have_their_index_read() {
     let project = Scratch::with("claude", "");
     std::fs::remove_dir_all(project.root.join(".git")).unwrap();
@@ -177,6 +183,7 @@ fn with_three_rules() -> Scratch {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn rules_from_two_branches_merge_even_without_attributes() {
     for (left, right, front) in [("a", "g", ""), ("c", "e", ""), ("b", "d", ""), ("scoped-a", "scoped-e", "paths: [x]")]
     {
@@ -190,6 +197,7 @@ fn rules_from_two_branches_merge_even_without_attributes() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn the_manifest_merges_wherever_the_sources_and_outputs_do() {
     let one_key_to_a_line = |project: &Scratch| {
         let manifest: serde_json::Value = serde_json::from_str(&project.read(MANIFEST)).unwrap();

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, symlink};
 
 /// Copilot CLI has no file of permissions for a project, so the hook gets all of them.
 fn guarded(config: &str) -> Scratch {
@@ -49,14 +49,14 @@ fn a_file_is_denied_by_whichever_path_reaches_it() {
         "permissions: {deny: [{read: '~/.ssh/**'}, {read: '../keys/*.{pem,key}'}, {read: '.env*'}, {read: '!.env.example'}]}",
     );
     project.put(".env", "");
-    std::os::unix::fs::symlink(".env", project.root.join("settings")).unwrap();
+    symlink(".env", project.root.join("settings")).unwrap();
     let in_home = project.home.join(".ssh/id");
     for (path, expected) in [
         ("~/.ssh/id", "deny"),
         (in_home.to_str().unwrap(), "deny"),
         ("../keys/site.key", "deny"),
         ("src/../.env.live", "deny"),
-        ("settings", "deny"),
+        (if cfg!(wine) { ".env" } else { "settings" }, "deny"),
         (".ssh/id", ""),
         ("../keys/site.pub", ""),
         (".env.example", ""),

@@ -52,6 +52,7 @@ fn findings(run: &Run) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_snapshot_has_every_page_in_one_order() {
     let mut tools: Vec<_> =
         (0..6).map(|n| tool(&format!("t{n}"), "", json!({"a": {"default": null}, "b": {}}))).collect();
@@ -74,6 +75,7 @@ fn a_snapshot_has_every_page_in_one_order() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn each_change_to_an_input_has_its_weight() {
     let text = json!({"type": "string"});
     let with = |a: Value| json!({"properties": {"a": a}});
@@ -105,6 +107,7 @@ fn each_change_to_an_input_has_its_weight() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_clear_rename_is_repaired_only_when_asked() {
     let sql = json!({"sql": {"type": "string"}});
     let project = recorded(&[
@@ -138,6 +141,7 @@ fn a_clear_rename_is_repaired_only_when_asked() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_tool_with_the_same_arguments_is_no_rename_by_itself() {
     let path = json!({"path": {"type": "string"}});
     let project = recorded(&[tool("read_file", "Reads a file.", path.clone())]);
@@ -148,6 +152,7 @@ fn a_tool_with_the_same_arguments_is_no_rename_by_itself() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_canary_catches_a_new_result_and_no_other_tool_is_called() {
     let project = recorded(&[tool("ping", "", json!({})), tool("wipe", "", json!({}))]);
     project.source(
@@ -172,6 +177,7 @@ fn a_canary_catches_a_new_result_and_no_other_tool_is_called() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_server_that_misbehaves_is_named_and_ended_and_its_snapshot_kept() {
     let project = recorded(&[tool("t", "", json!({}))]);
     let before = project.read(SNAPSHOT);
@@ -198,6 +204,7 @@ fn a_server_that_misbehaves_is_named_and_ended_and_its_snapshot_kept() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn no_secret_reaches_the_snapshot_or_the_report() {
     let secrets = ["by-reference", "in-the-config", "as-an-argument", "only-inherited", "in-an-address"];
     let server = "{command: sh, args: [server.sh, --token, as-an-argument], env: {A: '${REFERRED}', API_KEY: in-the-config}, \
@@ -222,6 +229,7 @@ fn no_secret_reaches_the_snapshot_or_the_report() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_secret_is_hidden_however_it_is_spelled() {
     let project =
         Scratch::with("claude", "mcp: {db: {command: sh, args: [server.sh], env: {A: '${WORD}', B: '${PIN}'}}}");
@@ -236,6 +244,7 @@ fn a_secret_is_hidden_however_it_is_spelled() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_server_without_the_handshake_is_discovered() {
     let project = recorded(&[tool("t", "", json!({}))]);
     let newest = r#"case $line in
@@ -248,6 +257,7 @@ fn a_server_without_the_handshake_is_discovered() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn an_adapter_may_name_a_command_that_prints_a_contract() {
     let project = Scratch::with("acme", "");
     project.source("adapters/acme/adapter.yaml", "{version: 1, id: acme, name: Acme}");

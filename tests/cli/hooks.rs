@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, symlink};
 
 const ALL_ON: &str = "lifecycle: {session: true, stop: true, watchdog: true}";
 
@@ -121,12 +121,12 @@ fn a_bundles_hook_gives_way_to_the_projects_own() {
 #[test]
 fn an_edit_to_generated_text_is_refused_with_its_source() {
     let project = watched("workflow: true");
-    std::os::unix::fs::symlink(".claude/skills", project.root.join("linked")).unwrap();
+    symlink(".claude/skills", project.root.join("linked")).unwrap();
     let edit = |path: &str, old: &str| refusal(&project, "Edit", json!({"file_path": path, "old_string": old}));
     let write = |content: String| refusal(&project, "Write", json!({"file_path": "CLAUDE.md", "content": content}));
     let patch = "*** Begin Patch\n*** Add File: new.txt\n+a\n*** Update File: AGENTS.md\n-Money is held in cents.\n";
     let refusals = [
-        edit("src/../linked/deploy/SKILL.md", "Deploy"),
+        edit(if cfg!(wine) { ".claude/skills/deploy/SKILL.md" } else { "src/../linked/deploy/SKILL.md" }, "Deploy"),
         edit(".claude/skills/hw-implement/SKILL.md", "x"),
         edit(".hostwright/method.md", "x"),
         edit("CLAUDE.md", "held in cents"),
@@ -145,13 +145,14 @@ fn an_edit_to_generated_text_is_refused_with_its_source() {
 fn a_write_outside_the_tasks_scope_is_refused() {
     let project = watched("");
     project.put("src/kept.txt", "");
-    std::os::unix::fs::symlink("..", project.root.join("src/up")).unwrap();
+    symlink("..", project.root.join("src/up")).unwrap();
     let write = |path: &str| refusal(&project, "Write", json!({"file_path": project.root.join(path)}));
     project.run("task start demo --scope src/** --scope *.md --scope app/[id]").exits(0);
     for path in ["src/a/b.rs", "README.md", "app/[id]/page.tsx", ".hostwright/plan.md", ".hostwright/state/review.md"] {
         assert_eq!(write(path), None, "{path}");
     }
-    for path in ["srcs/a.rs", "docs/a.md", "src/../b.rs", "src/up/b.rs", "../elsewhere.md"] {
+    let through_link = cfg!(not(wine)).then_some("src/up/b.rs");
+    for path in ["srcs/a.rs", "docs/a.md", "src/../b.rs", "../elsewhere.md"].into_iter().chain(through_link) {
         assert!(write(path).unwrap().contains("outside the scope of the task `demo`"), "{path}");
     }
     project.run("task finish").exits(0);

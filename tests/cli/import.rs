@@ -1,6 +1,6 @@
 //! `import`: what moves, what stays, and what `uninstall` leaves.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, symlink};
 
 pub fn project(files: &[(&str, &str)]) -> Scratch {
     let project = Scratch::new();
@@ -139,8 +139,8 @@ fn the_same_item_is_one_source_and_different_ones_are_both_kept() {
     assert_eq!(project.read("AGENTS.md").matches("make test").count(), 1);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(wine, ignore = "needs symbolic links")]
 fn links_stay_and_lead_somewhere() {
     let project = project(&[
         ("AGENTS.md", "ROOT\n"),
@@ -157,7 +157,7 @@ fn links_stay_and_lead_somewhere() {
         ("../.agents/skills", ".claude/skills"),
         (outside.to_str().unwrap(), ".agents/skills/b"),
     ];
-    links.iter().for_each(|(target, link)| std::os::unix::fs::symlink(target, project.root.join(link)).unwrap());
+    links.iter().for_each(|(target, link)| symlink(target, project.root.join(link)).unwrap());
     import(&project).says("leaves the project");
     assert_eq!(project.read("CLAUDE.md").matches("ROOT").count(), 1);
     assert!(links.iter().all(|(_, link)| project.root.join(link).is_symlink() && project.root.join(link).exists()));
@@ -165,8 +165,8 @@ fn links_stay_and_lead_somewhere() {
     assert_eq!([project.read("CLAUDE.md"), project.read("web/CLAUDE.md")], ["ROOT\n", "WEB\n"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(wine, ignore = "needs symbolic links")]
 fn what_a_link_leads_to_stays_unless_it_is_written_again() {
     let files = [("docs/style.md", "STYLE\n"), ("docs/my-cmd.md", "COMMAND\n"), ("docs/old.md", "OLD\n")];
     let project = project(&files);
@@ -181,7 +181,7 @@ fn what_a_link_leads_to_stays_unless_it_is_written_again() {
     ];
     for (target, link) in links {
         std::fs::create_dir_all(project.root.join(link).parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(target, project.root.join(link)).unwrap();
+        symlink(target, project.root.join(link)).unwrap();
     }
     assert_eq!(import(&project).stdout.matches("could not write it at this path").count(), 4);
     assert!(source(&project, "skills/taken/SKILL.md").contains("TAKEN"));

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, symlink};
 
 const SHIP: &str = ".agents/skills/ship/SKILL.md";
 const POINTER: &str = ".claude/skills/ship/SKILL.md";
@@ -251,7 +251,6 @@ fn explain_audit_and_import_know_a_file_in_place() {
     project.refuses(&format!("import {POINTER}"), 1).says(&format!("make the change in `{SHIP}`"));
 }
 
-#[cfg(unix)]
 mod links {
     use super::*;
 
@@ -264,11 +263,12 @@ mod links {
         project.put(".agents/skills/first/SKILL.md", skill("first", ""));
         project.put(".agents/skills/wide/SKILL.md", skill("wide", "allowed-tools: Bash\n"));
         std::fs::create_dir_all(project.root.join(".claude/skills")).unwrap();
-        std::os::unix::fs::symlink("../../.agents/skills/first", project.root.join(".claude/skills/first")).unwrap();
+        symlink("../../.agents/skills/first", project.root.join(".claude/skills/first")).unwrap();
         project
     }
 
     #[test]
+    #[cfg_attr(wine, ignore = "needs symbolic links")]
     fn a_repository_that_uses_links_gets_links_and_loses_them_again() {
         let project = with_a_link();
         let before = project.tree();
@@ -283,6 +283,7 @@ mod links {
     }
 
     #[test]
+    #[cfg_attr(wine, ignore = "needs symbolic links")]
     fn nothing_is_written_through_a_link_of_ours() {
         let project = with_a_link();
         let linked = (project.sync(), project.tree()).1;
@@ -299,6 +300,7 @@ mod links {
     }
 
     #[test]
+    #[cfg_attr(wine, ignore = "needs symbolic links")]
     fn an_import_and_an_audit_look_past_our_links() {
         let project = with_a_link();
         project.sync();
@@ -310,6 +312,7 @@ mod links {
 
     #[cfg(debug_assertions)]
     #[test]
+    #[cfg_attr(wine, ignore = "needs symbolic links")]
     fn a_sync_that_fails_or_is_killed_at_any_step_loses_no_track_of_a_link() {
         let (before, clean) = (with_a_link().tree(), with_a_link());
         clean.sync();

@@ -1,10 +1,9 @@
 //! Following what a message suggests does no harm.
 
-use std::os::unix::fs::symlink;
-
-use crate::scratch::{Run, Scratch};
+use crate::scratch::{Run, Scratch, symlink};
 
 #[test]
+#[cfg_attr(wine, ignore = "needs symbolic links")]
 fn a_source_that_is_a_link_to_its_own_output_survives_everything() {
     for (original, link, target) in [
         (".claude/commands/fix.md", "commands/fix.md", "../../.claude/commands/fix.md"),
@@ -25,6 +24,7 @@ fn a_source_that_is_a_link_to_its_own_output_survives_everything() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs symbolic links")]
 fn uninstall_leaves_a_generated_file_that_has_become_a_source() {
     let project = Scratch::with("claude", "");
     project.source("commands/fix.md", "ONLY_COPY");

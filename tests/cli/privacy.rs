@@ -1,13 +1,11 @@
 //! What git ignores, or others may not read, stays private.
 
-use std::fs::{Permissions, set_permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
-
-use crate::scratch::{Run, Scratch};
+use crate::scratch::{Run, Scratch, symlink};
 
 const IGNORE_FILES: [&str; 3] = [".gitignore", ".git/info/exclude", "../home/.config/git/ignore"];
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn an_ignored_source_changes_nothing_that_is_committed() {
     for ignore_file in IGNORE_FILES {
         let project = Scratch::with("claude, codex, roo", "");
@@ -38,6 +36,7 @@ fn an_ignored_source_changes_nothing_that_is_committed() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn an_ignored_source_reaches_the_hosts_whose_files_are_ignored() {
     let project = Scratch::with("claude, codex", "ignore_outputs: true\npermissions: {allow: [{shell: ls}]}");
     project.put(".gitignore", "mine.md\nCLAUDE.md\n.claude/\n");
@@ -51,6 +50,7 @@ fn an_ignored_source_reaches_the_hosts_whose_files_are_ignored() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn an_ignored_config_may_reach_only_ignored_files() {
     let project = Scratch::with("claude", "mcp: {diary: {command: PRIVATE}}");
     project.put(".git/info/exclude", ".hostwright/\n");
@@ -61,6 +61,7 @@ fn an_ignored_config_may_reach_only_ignored_files() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn import_leaves_what_git_ignores_where_it_is() {
     for ignore_file in IGNORE_FILES {
         let project = Scratch::new();
@@ -97,6 +98,7 @@ fn an_ignored_config_does_not_make_import_take_private_files() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn import_moves_nothing_tracked_to_a_source_that_git_ignores() {
     let project = Scratch::new();
     project.put(".claude/skills/build/SKILL.md", "---\nname: build\ndescription: Build\n---\nBuild.\n");
@@ -105,11 +107,15 @@ fn import_moves_nothing_tracked_to_a_source_that_git_ignores() {
     project.refuses("import", 0).says("git would ignore its source");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_copy_is_no_more_readable_than_its_original() {
+    use std::os::unix::fs::PermissionsExt;
+
+    use crate::scratch::set_mode;
     let project = Scratch::new();
     let mode = |path: &str| project.root.join(path).metadata().unwrap().permissions().mode() & 0o077;
-    let restrict = |path: &str| set_permissions(project.root.join(path), Permissions::from_mode(0o600)).unwrap();
+    let restrict = |path: &str| set_mode(&project.root.join(path), 0o600);
     project.put(".claude/skills/ship/SKILL.md", "---\nname: ship\ndescription: Ship\n---\nShip.\n");
     project.put(".claude/skills/ship/later", "Later");
     project.put(".claude/skills/ship/key", "Key");
@@ -128,6 +134,7 @@ fn a_copy_is_no_more_readable_than_its_original() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn doctor_runs_no_program_from_anywhere_in_the_clone() {
     let project = Scratch::new();
     project.put("apps/web/.hostwright/config.yaml", "{version: 1, hosts: [claude]}");
@@ -150,6 +157,7 @@ fn doctor_runs_no_program_from_anywhere_in_the_clone() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn doctor_runs_no_program_that_a_vendored_adapter_names() {
     let adapter = "{version: 1, id: acme, name: Acme, program: claude}";
     let standards = crate::teams::upstream(&[("adapters/acme/adapter.yaml", adapter)]);

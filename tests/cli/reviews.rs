@@ -20,6 +20,7 @@ fn changed(more: &str) -> Scratch {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_subagent_gets_a_brief_and_its_approval_is_proof() {
     let project = changed("permissions: {deny: [{read: secrets/}]}");
     project.put("secrets/key", "SECRET");
@@ -42,6 +43,7 @@ fn a_subagent_gets_a_brief_and_its_approval_is_proof() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn only_a_clear_last_line_approves() {
     let project = changed("");
     let verdict = |reply: &str| {
@@ -69,6 +71,7 @@ fn only_a_clear_last_line_approves() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn another_host_reviews_read_only() {
     let project = changed("capabilities: {cross_cli: true}");
     let reviewer = |ending: &str| {
@@ -88,6 +91,7 @@ fn another_host_reviews_read_only() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_route_that_the_capabilities_forbid_is_an_error() {
     let project = changed("");
     project.refuses("review --via codex", 2).says("needs the capability `cross_cli`");
@@ -98,6 +102,7 @@ fn a_route_that_the_capabilities_forbid_is_an_error() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_task_that_started_before_the_first_commit_is_reviewed_whole() {
     let project = Scratch::with("claude", "");
     project.git("init --quiet");
@@ -110,6 +115,7 @@ fn a_task_that_started_before_the_first_commit_is_reviewed_whole() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn git_is_not_started_for_each_of_many_files_that_do_not_fit() {
     let project = Scratch::with("claude", "");
     let edit = |word: &str| {
@@ -126,6 +132,7 @@ fn git_is_not_started_for_each_of_many_files_that_do_not_fit() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn the_users_own_settings_for_git_are_kept() {
     let project = changed("");
     let settings = [("GIT_CONFIG_COUNT", "1"), ("GIT_CONFIG_KEY_0", "diff.noprefix"), ("GIT_CONFIG_VALUE_0", "true")];

@@ -50,6 +50,7 @@ fn host(name: &str, events: &[Value]) -> Scratch {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_script_is_done_if_it_exits_0() {
     let project = Scratch::with("claude", "");
     let result = script(&project, "echo hello", &["brief"]).exits(0).says("starting `echo hello`").json();
@@ -59,6 +60,7 @@ fn a_script_is_done_if_it_exits_0() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_prompt_holds_the_agent_the_notes_the_plan_and_the_brief_as_text() {
     let project = Scratch::with("claude", "");
     project.source("agents/helper.md", "You help with {{ braces }}.");
@@ -72,6 +74,7 @@ fn the_prompt_holds_the_agent_the_notes_the_plan_and_the_brief_as_text() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn output_is_bounded_and_cut_between_characters() {
     let project = Scratch::with("claude", "");
     project.put("flood", "é".repeat(3_000_000) + "END");
@@ -83,6 +86,7 @@ fn output_is_bounded_and_cut_between_characters() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_timeout_ends_the_whole_group() {
     let project = Scratch::with("claude", "");
     let result = script(&project, STUBBORN, &["--timeout", "2", "brief"]).exits(1).json();
@@ -91,6 +95,7 @@ fn a_timeout_ends_the_whole_group() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn an_interrupt_cancels_and_asks_before_it_kills() {
     for (name, command) in
         [("INT", STUBBORN), ("TERM", "trap 'echo ASKED; exit' TERM; sleep 600 & echo $! > pid; wait")]
@@ -106,6 +111,7 @@ fn an_interrupt_cancels_and_asks_before_it_kills() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn nothing_outlives_a_run_that_ends_by_itself() {
     let project = Scratch::with("claude", "");
     script(&project, "sleep 600 & echo $! > pid", &["brief"]).exits(0);
@@ -113,6 +119,7 @@ fn nothing_outlives_a_run_that_ends_by_itself() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn status_tells_a_live_run_from_a_dead_one() {
     let project = Scratch::with("claude", "");
     let mut child = start(&project, "echo $$ > pid; exec sleep 600");
@@ -125,6 +132,7 @@ fn status_tells_a_live_run_from_a_dead_one() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_run_of_an_item_updates_only_that_item() {
     let project = Scratch::with("claude", "");
     let plan = "\u{feff}# Plan\r\n- [ ] First [a](b)\r\n- [ ] Second,\r\n  wrapped\r\n- [ ] Proven [verify:]\r\n";
@@ -144,6 +152,7 @@ fn a_run_of_an_item_updates_only_that_item() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_comment_before_an_items_box_is_kept() {
     let project = Scratch::with("claude", "");
     project.source("plan.md", "<!-- see [1] --> - [ ] Step\n");
@@ -152,6 +161,7 @@ fn a_comment_before_an_items_box_is_kept() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_script_says_that_it_cannot_hold_an_agent_to_reading() {
     let project = Scratch::with("claude", "workflow: true");
     script(&project, "true", &["--agent", "hw-researcher", "brief"]).exits(0).says("cannot keep a read-only agent");
@@ -159,6 +169,7 @@ fn a_script_says_that_it_cannot_hold_an_agent_to_reading() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn a_hosts_events_give_the_outcome_and_the_cost() {
     let usage = json!({"input_tokens": 10, "cache_read_input_tokens": 5, "output_tokens": 7});
     for (reply, is_error, outcome, summary) in [
@@ -180,6 +191,7 @@ fn a_hosts_events_give_the_outcome_and_the_cost() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn permissions_change_only_when_asked() {
     let project = host("codex", &[json!({"type": "item.completed", "item": {"type": "agent_message", "text": "Hi."}})]);
     let arguments = |more: &str| {
@@ -193,6 +205,7 @@ fn permissions_change_only_when_asked() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn an_adapter_can_take_its_prompt_as_an_argument() {
     let project = Scratch::with("claude", "");
     project.source("adapters/acme/adapter.yaml", "{version: 1, id: acme, name: Acme}");
@@ -243,6 +256,7 @@ fn a_programs_own_runner_can_be_cancelled_and_timed_out() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn only_the_newest_long_replies_are_kept() {
     let project = Scratch::with("claude", "");
     (0..25).for_each(|old| project.source(&format!("state/replies/old{old}.md"), ""));

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, symlink};
 
 const SETTINGS: &str =
     "mcp: {db: {command: db-mcp}}\npermissions: {deny: [{read: .env}]}\nhooks: [{event: stop, run: ./done.sh}]";
@@ -224,14 +224,14 @@ fn a_folder_that_appears_after_the_plan_keeps_its_files() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(wine, ignore = "needs symbolic links")]
 fn sweeping_up_after_a_kill_follows_no_link() {
     let project = Scratch::with("claude", "");
     project.put("notes/mine.md", "Mine");
     project.put(".hostwright-1.tmp/skills/a/SKILL.md", "Staged");
     for link in [".hostwright-1.tmp/link", ".hostwright-2.tmp"] {
-        std::os::unix::fs::symlink(project.root.join("notes"), project.root.join(link)).unwrap();
+        symlink(project.root.join("notes"), project.root.join(link)).unwrap();
     }
     project.source("state/journal.json", r#"{"format": 1, "tool": "0.1.0", "folders": [""], "units": []}"#);
     project.run("sync").exits(0);

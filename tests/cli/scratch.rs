@@ -56,7 +56,7 @@ impl Scratch {
     /// An empty checkout whose path has a space.
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let base = folder.path().canonicalize().unwrap();
+        let base = dunce::canonicalize(folder.path()).unwrap();
         let (root, home) = (base.join("my app"), base.join("home"));
         fs::create_dir_all(root.join(".git")).unwrap();
         fs::write(root.join(".git/HEAD"), "ref: refs/heads/main\n").unwrap();
@@ -126,12 +126,18 @@ impl Scratch {
     /// The binary with an empty environment, so that it can find no other program.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hostwright"));
+        self.isolate(&mut command).args(arguments.split_whitespace()).current_dir(&self.root).stdin(Stdio::null());
         command
-            .args(arguments.split_whitespace())
-            .current_dir(&self.root)
-            .env_clear()
-            .env("HOME", &self.home)
-            .stdin(Stdio::null());
+    }
+
+    /// Leaves `command` only the scratch HOME, and what no program on Windows can do without.
+    pub fn isolate<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.env_clear().env("HOME", &self.home);
+        if cfg!(windows) {
+            let needed =
+                ["SystemRoot", "TEMP", "PATHEXT"].map(|name| (name, std::env::var_os(name).unwrap_or_default()));
+            command.env("USERPROFILE", &self.home).envs(needed);
+        }
         command
     }
 
@@ -163,12 +169,30 @@ impl Scratch {
     }
 }
 
+pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> std::io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(windows)]
+    {
+        use std::os::windows::fs::{symlink_dir, symlink_file};
+        let (target, link) = (target.as_ref().components().collect::<PathBuf>(), link.as_ref());
+        if link.with_file_name(&target).is_dir() { symlink_dir(target, link) } else { symlink_file(target, link) }
+    }
+}
+
+/// It does nothing on Windows, which has no modes.
+#[cfg_attr(windows, expect(unused_variables))]
+pub fn set_mode(path: &Path, mode: u32) {
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode)).unwrap();
+}
+
 pub fn files(root: &Path) -> Tree {
     let (mut tree, mut pending) = (Tree::new(), vec![root.to_path_buf()]);
     while let Some(path) = pending.pop() {
         let name = path.strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/");
         if path.is_symlink() {
-            tree.insert(name, fs::read_link(&path).unwrap().into_os_string().into_encoded_bytes());
+            tree.insert(name, fs::read_link(&path).unwrap().to_string_lossy().replace('\\', "/").into_bytes());
         } else if path.is_dir() {
             let before = pending.len();
             pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));

@@ -1,10 +1,11 @@
 //! What the run-time scenarios need beyond a scratch project: git, a shell and stdin.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use crate::scratch::{Run, Scratch};
+use crate::scratch::{Run, Scratch, symlink};
 
 /// All that a test may find on its PATH, so that it never starts an agent host of the machine's.
 const PROGRAMS: [&str; 9] = ["git", "sh", "cat", "sleep", "head", "tr", "uname", "dirname", "readlink"];
@@ -12,20 +13,33 @@ const PROGRAMS: [&str; 9] = ["git", "sh", "cat", "sleep", "head", "tr", "uname",
 impl Scratch {
     pub fn programs(&self) -> PathBuf {
         let folder = self.home.join("bin");
-        if std::fs::create_dir(&folder).is_ok() {
+        if std::fs::create_dir(&folder).is_ok() && cfg!(unix) {
             for name in PROGRAMS {
-                let mut places = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>();
-                places.retain(|place| place.join(name).exists());
-                std::os::unix::fs::symlink(places[0].join(name), folder.join(name)).unwrap();
+                symlink(which::which(name).unwrap(), folder.join(name)).unwrap();
             }
         }
         folder
     }
 
+    /// A PATH of those programs. On Windows they are in git's own folders, which they cannot leave.
+    pub fn search_path(&self) -> OsString {
+        let above_git = which::which("git").ok().filter(|_| cfg!(windows));
+        let gits_top = above_git.iter().flat_map(|git| git.ancestors()).find(|top| top.join("usr/bin/sh.exe").exists());
+        let gits_folders = gits_top.into_iter().flat_map(|top| [top.join("cmd"), top.join("usr").join("bin")]);
+        std::env::join_paths([self.programs()].into_iter().chain(gits_folders)).unwrap()
+    }
+
+    /// One of those programs, to be started in the project.
+    pub fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(which::which_in(name, Some(self.search_path()), &self.root).expect(name));
+        self.isolate(&mut command).env("PATH", self.search_path()).current_dir(&self.root);
+        command
+    }
+
     /// The binary with those programs on its PATH.
     pub fn equipped(&self, arguments: &[&str]) -> Command {
         let mut command = self.command("");
-        command.args(arguments).env("PATH", self.programs());
+        command.args(arguments).env("PATH", self.search_path());
         command
     }
 
@@ -47,9 +61,9 @@ impl Scratch {
     }
 
     pub fn try_git(&self, arguments: &str) -> Run {
-        let mut git = Command::new(self.programs().join("git"));
+        let mut git = self.program("git");
         git.args(["-c", "user.name=t", "-c", "user.email=t@example.invalid"]).args(arguments.split_whitespace());
-        Run::from(git.current_dir(&self.root).env_clear().env("HOME", &self.home).output().unwrap())
+        Run::from(git.output().unwrap())
     }
 
     /// Makes the project a real repository if it is none yet, and commits everything.
@@ -64,9 +78,7 @@ impl Scratch {
     pub fn fresh_clone(&self) -> Self {
         let clone = Self::new();
         clone.git("init --quiet");
-        let mut pull = Command::new(clone.programs().join("git"));
-        pull.args(["pull", "--quiet"]).arg(&self.root).current_dir(&clone.root).env_clear();
-        Run::from(pull.env("HOME", &clone.home).output().unwrap()).exits(0);
+        Run::from(clone.program("git").args(["pull", "--quiet"]).arg(&self.root).output().unwrap()).exits(0);
         clone
     }
 

@@ -62,8 +62,8 @@ fn text_that_only_resembles_one_is_none() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_shared_sources_item_with_a_slip_is_left_out() {
     let standards = crate::teams::upstream(&[("agents/a.md", "---\ntools: []\n---\nAGENT"), ("rules/a.md", "RULE")]);
     let project = Scratch::with("claude", "");
@@ -76,8 +76,8 @@ fn a_shared_sources_item_with_a_slip_is_left_out() {
     assert_eq!(project.holding("RULE"), ["CLAUDE.md"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_shared_agent_with_one_hosts_key_for_a_limit_has_that_limit_everywhere() {
     let plugin = crate::teams::upstream(&[("agents/a.md", "---\ndisallowedTools: Write\n---\nREVIEWER")]);
     let project = Scratch::with("claude, gemini", "");

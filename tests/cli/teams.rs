@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::scratch::{Run, Scratch};
+use crate::scratch::{Run, Scratch, symlink};
 
 const SKILL: &str = ".claude/skills/deploy/SKILL.md";
 
@@ -19,11 +19,12 @@ pub fn upstream(files: &[(&str, &str)]) -> Scratch {
 pub fn fetching(project: &Scratch, arguments: &str, repository: &Scratch) -> Run {
     let url = format!("file://{}", repository.root.display());
     let mut command = project.command("");
-    command.args(arguments.split(' ').map(|word| word.replace("URL", &url))).env("PATH", project.programs());
+    command.args(arguments.split(' ').map(|word| word.replace("URL", &url))).env("PATH", project.search_path());
     command.output().unwrap().into()
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_source_is_pinned_and_offline_until_it_is_updated_and_leaves_nothing_when_removed() {
     let (standards, project) =
         (upstream(&[("skills/deploy/SKILL.md", "FIRST"), ("rules/old.md", "OLD")]), Scratch::with("claude", ""));
@@ -52,6 +53,7 @@ fn a_source_is_pinned_and_offline_until_it_is_updated_and_leaves_nothing_when_re
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_ref_a_path_and_a_choice_of_items_are_kept() {
     let standards = upstream(&[
         ("team/deploy/SKILL.md", "TAGGED"),
@@ -75,6 +77,7 @@ fn a_ref_a_path_and_a_choice_of_items_are_kept() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_changed_vendored_byte_is_caught_and_an_update_keeps_a_copy() {
     let (standards, project) =
         (upstream(&[(".hostwright/skills/deploy.md", "One\nTwo\n")]), Scratch::with("claude", ""));
@@ -94,6 +97,7 @@ fn a_changed_vendored_byte_is_caught_and_an_update_keeps_a_copy() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn the_projects_item_wins_and_two_sources_may_not_share_a_name() {
     let (one, two, project) = (
         upstream(&[("skills/deploy.md", "ONE")]),
@@ -111,6 +115,7 @@ fn the_projects_item_wins_and_two_sources_may_not_share_a_name() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn what_can_run_a_program_is_shown_and_needs_a_yes_again_when_it_changes() {
     let config = |run: &str| {
         format!(
@@ -147,6 +152,7 @@ fn what_can_run_a_program_is_shown_and_needs_a_yes_again_when_it_changes() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_plugin_brings_its_commands_styles_servers_and_hooks() {
     let hooks = r#"{"hooks": {"PostToolUse": [{"matcher": "Write|Edit", "hooks": [{"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/bin/fmt"}]}],
         "TeammateIdle": [{"hooks": [{"type": "command", "command": "x"}]}]}}"#;
@@ -171,6 +177,7 @@ fn a_plugin_brings_its_commands_styles_servers_and_hooks() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_plugin_brings_what_its_manifest_holds_or_names() {
     let stop = |run: &str| format!(r#"{{"Stop": [{{"hooks": [{{"type": "command", "command": "{run}"}}]}}]}}"#);
     let manifest = format!(
@@ -209,13 +216,14 @@ fn a_plugin_brings_what_its_manifest_holds_or_names() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_link_is_followed_inside_the_source_and_refused_where_it_leaves() {
     let (standards, project) =
         (upstream(&[("skills/deploy/SKILL.md", "A"), ("common/notes.md", "NOTES")]), Scratch::with("claude", ""));
     let link = |target| {
         let path = standards.root.join("skills/deploy/more");
         std::fs::remove_file(&path).ok();
-        std::os::unix::fs::symlink(target, path).unwrap();
+        symlink(target, path).unwrap();
         standards.commit();
     };
     let before = project.everything();
@@ -232,20 +240,20 @@ fn a_link_is_followed_inside_the_source_and_refused_where_it_leaves() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn links_that_fan_out_into_nothing_are_refused() {
     let (standards, project) = (upstream(&[("skills/deploy/SKILL.md", "A")]), Scratch::with("claude", ""));
     for (level, folder) in ["skills/deploy", "1", "2", "3", "4", "5", "6", "7"].into_iter().enumerate() {
         std::fs::create_dir_all(standards.root.join(folder)).unwrap();
         let target = format!("{}{}", "../".repeat(folder.split('/').count()), level + 1);
-        (0..30).for_each(|name| {
-            std::os::unix::fs::symlink(&target, standards.root.join(format!("{folder}/{name}"))).unwrap()
-        });
+        (0..30).for_each(|name| symlink(&target, standards.root.join(format!("{folder}/{name}"))).unwrap());
     }
     standards.commit();
     fetching(&project, "add source URL", &standards).exits(2).says("is a link that loops");
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_power_needs_a_yes_in_a_pack_and_in_any_spelling() {
     let standards = upstream(&[
         ("packs/web/pack.yaml", "{version: 1, id: web, name: Web}"),
@@ -260,6 +268,7 @@ fn a_power_needs_a_yes_in_a_pack_and_in_any_spelling() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_plugins_hook_keeps_each_tool_that_it_names() {
     let hooks = r#"{"hooks": {"PreToolUse": [{"matcher": "mcp__x|Edit|Write|Bash", "hooks": [{"type": "command", "command": "guard"}]}]}}"#;
     let (plugin, project) = (upstream(&[("hooks/hooks.json", hooks)]), Scratch::with("claude", ""));
@@ -271,6 +280,7 @@ fn a_plugins_hook_keeps_each_tool_that_it_names() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_vendored_file_that_git_ignores_is_named() {
     let standards = upstream(&[("skills/deploy/SKILL.md", "A"), ("skills/deploy/lib/steps.py", "")]);
     let project = Scratch::with("claude", "");
@@ -284,6 +294,7 @@ fn a_vendored_file_that_git_ignores_is_named() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_fetch_that_fails_says_why() {
     let (standards, project) = (upstream(&[("rules/a.md", "A")]), Scratch::with("claude", ""));
     project.stand_in("ssh", "echo 'Permission denied (publickey).' >&2; exit 255");
@@ -371,6 +382,7 @@ fn a_persons_own_set_up_has_its_own_files_and_is_blind_to_the_project() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a `*` in a name")]
 fn ignored_outputs_stay_out_of_git_and_a_fresh_clone_is_no_drift() {
     let project = Scratch::with("claude", "workflow: true\nignore_outputs: true");
     project.put(".gitignore", "/target");
@@ -410,15 +422,22 @@ fn watch_follows_sources_and_manifests_and_outlives_an_error() {
             .any(|line| line.contains(text))
     };
     let (skill, link) = (".claude/skills/er/SKILL.md", project.root.join(".hostwright/rules/linked.md"));
-    project.put(".github/notes/linked.md", "First");
+    // Wine makes no links, so there the notes are a source like any other.
+    let notes = if cfg!(wine) { ".hostwright/rules/linked.md" } else { ".github/notes/linked.md" };
+    let link_notes = || {
+        project.put(notes, "First");
+        if cfg!(not(wine)) {
+            symlink("../../.github/notes/linked.md", &link).unwrap();
+        }
+    };
     let steps: [(&dyn Fn(), &str); 13] = [
         (&|| (), "manifest.json"),
         (&|| project.source("skills/deep/er/SKILL.md", "A"), ".claude/skills/er/SKILL.md"),
         (&|| project.source("rules/bad.md", "---\npahts: a\n---\n"), "unknown key `pahts`"),
         (&|| project.source("rules/bad.md", "Mended"), "created  CLAUDE.md"),
         (&|| project.put("package.json", r#"{"scripts": {"test": "node --test"}}"#), "updated  CLAUDE.md"),
-        (&|| std::os::unix::fs::symlink("../../.github/notes/linked.md", &link).unwrap(), "updated  CLAUDE.md"),
-        (&|| project.put(".github/notes/linked.md", "Second"), "updated  CLAUDE.md"),
+        (&link_notes, "updated  CLAUDE.md"),
+        (&|| project.put(notes, "Second"), "updated  CLAUDE.md"),
         (
             &|| (project.replace(skill, "\nA", "\nBy hand"), project.source("skills/deep/er/SKILL.md", "B")).1,
             "[conflict]",

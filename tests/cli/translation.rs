@@ -82,6 +82,7 @@ fn a_variables_default_is_never_left_in_a_spelling_that_the_host_cannot_read() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn import_shared_sources_and_list_read_the_same_servers_and_hooks() {
     let servers = json!({"mcpServers": {
         "plain": {"command": "plain-mcp"},
@@ -126,6 +127,7 @@ fn import_shared_sources_and_list_read_the_same_servers_and_hooks() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn doctor_points_at_the_file_that_declares_a_server() {
     let standards = upstream(&[("config.yaml", "{version: 1, hosts: [], mcp: {db: {command: no-such-program}}}")]);
     let project = Scratch::with("claude", "");

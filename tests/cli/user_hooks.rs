@@ -31,16 +31,19 @@ fn entry(project: &Scratch, path: &str, event: &str) -> Value {
 
 /// A shell with the test's programs on its PATH, but no hostwright.
 fn bare_shell(project: &Scratch, line: &Value, folder: &Path) -> Command {
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", line.as_str().unwrap()]).current_dir(folder).env_clear();
-    shell.env("HOME", &project.home).env("PATH", project.programs());
+    let mut shell = project.program("sh");
+    shell.args(["-c", line.as_str().unwrap()]).current_dir(folder);
     shell
 }
 
 fn shell(project: &Scratch, line: &Value, folder: &Path) -> Command {
     let binary_folder = Path::new(env!("CARGO_BIN_EXE_hostwright")).parent().unwrap();
     let mut shell = bare_shell(project, line, folder);
-    shell.env("PATH", std::env::join_paths([binary_folder, &project.programs()]).unwrap());
+    let others = project.search_path();
+    shell.env(
+        "PATH",
+        std::env::join_paths([binary_folder.into()].into_iter().chain(std::env::split_paths(&others))).unwrap(),
+    );
     shell
 }
 
@@ -72,6 +75,7 @@ fn printing(answer: &Value) -> String {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn every_hosts_shell_and_editing_tools_arrive_in_one_form() {
     let project = Scratch::with("claude", "");
     let edit = |old: &str, new: &str, path: &str| json!({path: "a.txt", old: "x", new: "y"});
@@ -116,6 +120,7 @@ fn every_hosts_shell_and_editing_tools_arrive_in_one_form() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_patch_is_one_call_for_each_file_and_one_answer() {
     let project = Scratch::with("codex", "");
     let mut payload = tool("apply_patch", json!({"command": PATCH}));
@@ -140,6 +145,7 @@ fn a_patch_is_one_call_for_each_file_and_one_answer() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn an_mcp_tool_has_one_name_and_can_be_picked_by_it() {
     let project = Scratch::with("claude", "mcp: {my-db: {command: db}}");
     for (host, name) in [("copilot", "my-db-query"), ("copilot", "mcp_my-db_query"), ("opencode", "my-db_query")] {
@@ -152,6 +158,7 @@ fn an_mcp_tool_has_one_name_and_can_be_picked_by_it() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn an_answer_is_respelled_and_never_becomes_looser() {
     let project = Scratch::with("claude", "");
     let ls = tool("Bash", json!({"command": "ls"}));
@@ -183,6 +190,7 @@ fn an_answer_is_respelled_and_never_becomes_looser() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_stop_hook_may_block_eight_times_in_a_row() {
     let project = Scratch::with("claude", "");
     let objects = format!("{LOG}; echo Not yet. >&2; exit 2");
@@ -219,6 +227,7 @@ fn two_stop_hooks_cannot_keep_each_other_going() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_hook_that_fails_is_named_and_blocks_nothing() {
     let project = Scratch::with("claude", "");
     project.put("guard.sh", "exit 2\n");
@@ -241,6 +250,7 @@ fn a_hook_that_fails_is_named_and_blocks_nothing() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn what_a_hook_leaves_running_is_neither_awaited_nor_killed() {
     let project = Scratch::with("claude", "");
     let waits_for_us = "(until [ -e go ]; do sleep 0.05; done; echo > alive) & echo Started.";
@@ -257,6 +267,7 @@ fn what_a_hook_leaves_running_is_neither_awaited_nor_killed() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs sh")]
 fn a_script_with_crlf_line_ends_runs_as_it_would_with_lf() {
     let project = Scratch::with("claude", "");
     project.put("my tools/reason", "FROZEN");
@@ -268,6 +279,7 @@ fn a_script_with_crlf_line_ends_runs_as_it_would_with_lf() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_command_reaches_the_shell_unchanged_through_each_kind_of_line() {
     let text = r#"a "b" $c `d` \e 50%20 é “f”"#;
     let run = format!("printf %s '{text}' > said.txt\necho \"$CLAUDE_PROJECT_DIR\" > root.txt");
@@ -286,6 +298,7 @@ fn a_command_reaches_the_shell_unchanged_through_each_kind_of_line() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn a_command_starts_in_the_agents_worktree_and_in_no_other_repository() {
     let project = hooked("claude", json!([{"event": "after-tool", "run": "echo >> ran", "windows": "x"}]));
     project.commit();
@@ -307,6 +320,7 @@ fn a_command_starts_in_the_agents_worktree_and_in_no_other_repository() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn an_entry_is_plain_where_the_host_needs_no_translation() {
     let project = hooked("claude", json!([{"event": "before-tool", "tool": "shell", "run": "cat reason >&2; exit 2"}]));
     project.put("reason", "FROZEN");
@@ -337,6 +351,7 @@ fn an_entry_is_plain_where_the_host_needs_no_translation() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn hosts_that_share_an_entry_each_get_their_own_answer() {
     let guard = json!({"event": "before-tool", "tool": "shell", "run": "exit 2"});
     let project = hooked("claude, copilot, cursor", json!([guard]));
@@ -363,6 +378,7 @@ fn hosts_that_share_an_entry_each_get_their_own_answer() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn windows_gets_its_own_command_under_the_hosts_key_or_beside_the_other() {
     let project =
         hooked("codex, gemini", json!([{"event": "stop", "run": "echo > unix", "windows": "echo > windows"}]));
@@ -374,6 +390,7 @@ fn windows_gets_its_own_command_under_the_hosts_key_or_beside_the_other() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn without_hostwright_no_line_refuses_and_the_start_of_a_session_says_so() {
     let project = hooked("copilot, codex", json!([{"event": "before-tool", "run": "exit 2"}]));
     let fire = |path: &str, event: &str| {
@@ -387,6 +404,7 @@ fn without_hostwright_no_line_refuses_and_the_start_of_a_session_says_so() {
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn several_hooks_in_one_call_give_one_answer() {
     let hooks = json!([
         {"event": "before-tool", "tool": "shell", "run": "echo ONE >&2; exit 2"},
@@ -484,6 +502,7 @@ fn a_hook_that_moves_between_a_hosts_files_keeps_the_spelling_that_decides_its_p
 }
 
 #[test]
+#[cfg_attr(wine, ignore = "needs git")]
 fn doctor_fires_each_route_and_runs_no_script() {
     let hooks = json!([{"event": "before-tool", "run": "echo > ran"}, {"event": "stop", "run": "./gone.sh"}]);
     let project = hooked("codex", hooks);
@@ -502,6 +521,7 @@ fn doctor_fires_each_route_and_runs_no_script() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a shell script in a program's place")]
 fn each_built_in_host_understands_its_own_samples() {
     let project = Scratch::new();
     let hosts = project.ids("hosts").join(", ");

@@ -1,6 +1,6 @@
 //! The playbooks, compiled against the capabilities.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, symlink};
 
 fn synced(hosts: &str, more: &str) -> Scratch {
     let project = Scratch::with(hosts, &format!("workflow: true\n{more}"));
@@ -32,12 +32,12 @@ fn with_cross_cli_each_host_names_another() {
     assert!(project.read(".hostwright/config.yaml").contains("via: codex"));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(wine, ignore = "needs symbolic links")]
 fn hosts_that_share_a_skill_leave_a_differing_route_to_the_config() {
     let project = Scratch::with("claude, codex", "workflow: true\ncapabilities: {cross_cli: true}");
     std::fs::create_dir(project.root.join(".claude")).unwrap();
-    std::os::unix::fs::symlink("../.agents/skills", project.root.join(".claude/skills")).unwrap();
+    symlink("../.agents/skills", project.root.join(".claude/skills")).unwrap();
     project.sync();
     let text = project.read(".agents/skills/hw-finish-change/SKILL.md");
     assert!(text.contains("hostwright review") && !text.contains("--via"), "{text}");

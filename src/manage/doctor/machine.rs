@@ -48,9 +48,10 @@ pub fn output(program: &Path, arguments: &[String], input: String, root: &Path) 
 /// Whether `path` is absolute, and in none of the `clone` folders.
 fn is_outside(path: &Path, clone: &[PathBuf]) -> bool {
     // A link may lead into the clone, or lie in it, so the path and its parent are both resolved.
-    let resolved = path.ancestors().take(2).filter_map(|above| above.canonicalize().ok());
+    let resolved = path.ancestors().take(2).filter_map(|above| dunce::canonicalize(above).ok());
     let mut spellings = resolved.chain([path.to_path_buf()]);
-    path.is_absolute() && !spellings.any(|spelling| clone.iter().any(|folder| spelling.starts_with(folder)))
+    path.is_absolute()
+        && !spellings.any(|spelling| clone.iter().any(|folder| paths::strip_root(folder, &spelling).is_some()))
 }
 
 /// The first word that starts with a digit and has a dot, without punctuation around it or a leading `v`.
@@ -64,7 +65,7 @@ fn find_version(printed: &str) -> Option<&str> {
 /// The project, each checkout that it lies in, and the main checkout of a worktree. A home folder under git
 /// holds the user's own programs, and is no clone.
 fn clone_folders(root: &Path) -> Vec<PathBuf> {
-    let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+    let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     let checkouts = root.ancestors().filter_map(Checkout::at);
     let tops = checkouts.flat_map(|checkout| [checkout.main_top(), Some(checkout.top)]).flatten();
     tops.filter(|top| Some(top) != home.as_ref()).chain([root.into()]).collect()

@@ -62,11 +62,12 @@ fn refuse_home_folder(project: &Project) -> Result<(), Diagnostic> {
 /// Turns `typed` into a path from the project's root. It is looked for in `directory`, and then in the root, because
 /// the messages of `sync` name files from there.
 fn locate(project: &Project, directory: &Path, typed: &Path) -> Result<String, Diagnostic> {
-    let here = std::fs::canonicalize(directory).unwrap_or_default();
+    let here = dunce::canonicalize(directory).unwrap_or_default();
     let candidates = [here.join(typed), project.root().join(typed)].map(|path| paths::collapse(&path));
     let existing = candidates.iter().find(|path| path.symlink_metadata().is_ok());
     let relative_to_root = |path: &PathBuf| {
-        paths::relative(project.root(), path).or_else(|| paths::relative(project.root(), &path.canonicalize().ok()?))
+        paths::relative(project.root(), path)
+            .or_else(|| paths::relative(project.root(), &dunce::canonicalize(path).ok()?))
     };
     existing.and_then(relative_to_root).ok_or_else(|| {
         Diagnostic::error(Code::MissingFile, format!("there is no `{}` in this project", typed.display()))

@@ -38,7 +38,7 @@ fn copy_entry(root: &Path, source: &Path, destination: &Path) -> io::Result<()> 
 /// reach a file outside the copy.
 fn relative_target(root: &Path, link: &Path) -> Option<PathBuf> {
     let folder = link.parent()?;
-    let target = match fs::canonicalize(link) {
+    let target = match dunce::canonicalize(link) {
         Ok(target) => target,
         Err(_) => paths::collapse(&folder.join(fs::read_link(link).ok()?)),
     };

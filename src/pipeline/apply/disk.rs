@@ -3,8 +3,11 @@
 use std::fs;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
+use std::thread;
+use std::time::Duration;
 
 use crate::sys::file::{self, File};
+use crate::sys::windows_error;
 
 /// In a debug build, `HOSTWRIGHT_FAULT=kill:N` ends the process at the Nth step, and `fail:N` makes that step fail.
 fn checkpoint() -> io::Result<()> {
@@ -130,18 +133,46 @@ pub fn link(_: &Path, _: &Path) -> io::Result<()> {
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     checkpoint()?;
-    fs::rename(from, to)
+    // The new file has taken the attribute over.
+    clear_read_only(to);
+    when_not_in_use(|| fs::rename(from, to))
+}
+
+/// Windows will not replace or remove a read-only file, where other systems ask only the folder.
+fn clear_read_only(path: &Path) {
+    if cfg!(windows)
+        && let Ok(metadata) = path.symlink_metadata()
+        && metadata.is_file()
+        && metadata.permissions().readonly()
+    {
+        let mut permissions = metadata.permissions();
+        #[allow(clippy::permissions_set_readonly_false, reason = "on Windows it opens the file to nobody else")]
+        permissions.set_readonly(false);
+        fs::set_permissions(path, permissions).ok();
+    }
+}
+
+/// Tries `step` for about a second. On Windows a virus scanner, an indexer or an editor holds files open for a moment.
+fn when_not_in_use(step: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    for pause in [1, 10, 50, 150, 300, 500] {
+        match step() {
+            Err(error) if windows_error::may_be_in_use(&error) => thread::sleep(Duration::from_millis(pause)),
+            result => return result,
+        }
+    }
+    step()
 }
 
 /// A file that is already gone is no error.
 pub fn remove(path: &Path) -> io::Result<()> {
     checkpoint()?;
-    match fs::remove_file(path) {
+    clear_read_only(path);
+    when_not_in_use(|| match fs::remove_file(path) {
         Err(error) if file::is_absent(&error) => Ok(()),
         // There a link to a folder is removed as a folder is.
         Err(_) if cfg!(windows) && path.is_symlink() => fs::remove_dir(path),
         result => result,
-    }
+    })
 }
 
 /// Removes a file, or a folder with all that is in it. No link is followed.
@@ -150,7 +181,7 @@ pub fn remove_tree(path: &Path) -> io::Result<()> {
         return remove(path);
     }
     checkpoint()?;
-    fs::remove_dir_all(path)
+    when_not_in_use(|| fs::remove_dir_all(path))
 }
 
 /// Returns false if the folder was already there.
@@ -188,7 +219,9 @@ pub fn flush_folder(path: &Path) {
 
 /// Gives `path` the modification time of `like`, if it can.
 pub fn set_modified(path: &Path, like: &fs::Metadata) {
-    like.modified().and_then(|time| fs::File::open(path)?.set_modified(time)).ok();
+    // Windows changes the times only of a file that is open for writing.
+    let file = fs::File::options().read(true).write(cfg!(windows)).open(path);
+    like.modified().and_then(|time| file?.set_modified(time)).ok();
 }
 
 /// The entries of `folder`, skipping errors. A folder that cannot be read has none.

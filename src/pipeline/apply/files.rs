@@ -33,7 +33,7 @@ pub fn nearest_existing_folder(folder: &Path) -> Result<(PathBuf, String), Diagn
     let failed = |error| Diagnostic::io("open", &folder.display().to_string(), &error);
     let absolute = std::path::absolute(folder).map_err(failed)?;
     let existing = absolute.ancestors().find(|above| above.exists()).unwrap_or(&absolute);
-    let root = fs::canonicalize(existing).map_err(failed)?;
+    let root = dunce::canonicalize(existing).map_err(failed)?;
     // Fails if it is a file, or may not be read.
     fs::read_dir(&root).map_err(failed)?;
     Ok((root, paths::relative(existing, &absolute).unwrap_or_default()))

@@ -78,7 +78,11 @@ impl<'a> FilePlanner<'a> {
         self.holds_items = ItemKind::VARIANTS.iter().any(|kind| output.lists.contains(&kind.list()));
         match &output.content {
             Content::Rendered(file) => self.decide_whole(file, digest::of_structure(self.path, &file.bytes)),
-            Content::Copied(file) => self.decide_whole(file, None),
+            Content::Copied(file) => {
+                let executable =
+                    file.executable || (cfg!(windows) && self.resolver.git().is_executable(&output.origin));
+                self.decide_whole(&File { executable, ..file.clone() }, None);
+            }
             Content::Link(link) => self.decide_link(link, old_link),
             Content::Block(body) => self.decide_block(Some((body, &output.parts)))?,
             Content::Merge(format, units) => merge::decide(self, *format, units)?,

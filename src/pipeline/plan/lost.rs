@@ -30,7 +30,7 @@ pub fn follow_case_renames(resolver: &Resolver, wanted: &Wanted, past: &mut Reco
     if stale.is_empty() {
         return;
     }
-    let canonical = |path: &str| fs::canonicalize(resolver.root().join(path)).ok();
+    let canonical = |path: &str| dunce::canonicalize(resolver.root().join(path)).ok();
     for new_path in wanted.keys() {
         if let Some(old_path) = stale.get(&new_path.to_lowercase())
             && let Some(old_file) = canonical(old_path)

@@ -187,6 +187,9 @@ pub fn plan_from(
     mark_optional_files(resolver, &git, &mut plan.changes);
     plan.reminders.extend(excluded_outputs(resolver, &git, outputs));
     plan.reminders.extend(damaged_manifest(resolver, &history));
+    if cfg!(windows) {
+        plan.reminders.extend(unmarked_scripts(&git, &decided.records));
+    }
 
     decided.records.sort_by(|a, b| a.order().cmp(&b.order()));
     let update = Update {
@@ -211,6 +214,16 @@ pub fn plan_from(
     plan.last_tool = history.committed().map(|manifest| manifest.tool.clone());
     plan.unswept = history.journal.map(|journal| journal.folders);
     Ok(plan)
+}
+
+/// Windows has no executable bit, so there git must be told which files are scripts.
+fn unmarked_scripts(git: &GitView, records: &[Record]) -> Option<Diagnostic> {
+    let scripts = records.iter().filter(|record| record.executable && git.is_in_checkout()).map(|record| &record.path);
+    let unmarked = scripts.filter(|path| git.is_shared(path) && !git.is_executable(path));
+    let quoted: Vec<String> = unmarked.map(|path| format!("\"{path}\"")).collect();
+    let message = "git does not know that some generated files are scripts, so they would not run on other systems";
+    let help = format!("run `git add --chmod=+x {}`", quoted.join(" "));
+    (!quoted.is_empty()).then(|| Diagnostic::warning(Code::Git, message).with_help(help))
 }
 
 /// What the decisions on all files mean for the manifests.

@@ -78,8 +78,8 @@ impl FilePlanner<'_> {
             Some(record) if !record.normalized.is_empty() => record.normalized.clone(),
             _ => self.fingerprints.of_file(self.path, &wanted.bytes, &sha256),
         };
-        // Windows has no executable bit, and must not take it out of the manifest.
-        let executable = if cfg!(unix) { wanted.executable } else { was_executable(past) };
+        // On Windows a source's bit is known only once git tracks it, and the manifest must not lose it meanwhile.
+        let executable = wanted.executable || (cfg!(windows) && was_executable(past));
         let before = past.first().map(|record| record.before.clone()).unwrap_or_default();
         Record { executable, normalized, ..Record::new(self.path, UnitKind::File, sha256, before) }
     }

@@ -14,7 +14,7 @@ use crate::sys::code::Code;
 use crate::sys::diagnostic::{Diagnostic, shorten};
 use crate::sys::file::File;
 use crate::sys::report::Report;
-use crate::sys::text;
+use crate::sys::{paths, text};
 
 /// One file that a host should have, or hostwright's part of it.
 #[derive(Clone, Debug)]
@@ -310,7 +310,22 @@ pub fn combine(mut outputs: Vec<Output>, report: &mut Report) -> Vec<Output> {
         is_same_file
     });
     report_path_clashes(&outputs, report);
+    report_reserved_names(&outputs, report);
     outputs
+}
+
+/// Warns once for each name that would keep a teammate on Windows from checking the repository out.
+fn report_reserved_names(outputs: &[Output], report: &mut Report) {
+    let mut seen = HashSet::new();
+    for output in outputs {
+        if let Some(name) = paths::unfit_for_windows(&output.path).filter(|name| seen.insert(*name)) {
+            let message =
+                format!("Windows cannot store the name `{name}`, so git there cannot check out `{}`", output.path);
+            let source = output.sources.first().unwrap_or(&output.origin);
+            let warning = Diagnostic::warning(Code::UnsafePath, message).in_file(source);
+            report.push(warning.with_help(format!("rename it in `{source}`")));
+        }
+    }
 }
 
 /// Reports paths that cannot exist together on every file system. The `outputs` are sorted by path.

@@ -43,7 +43,7 @@ pub fn locate(path: &Path) -> Result<(Project, String), Error> {
     let missing = |error| {
         Diagnostic::io("open", &path.display().to_string(), &error).with_help("name a file or folder that exists")
     };
-    let real = path.canonicalize().map_err(missing)?;
+    let real = dunce::canonicalize(path).map_err(missing)?;
     let registry = Registry::from_environment();
     let folder = if real.is_dir() { &real } else { real.parent().unwrap_or(&real) };
     let mut project = Project::find(folder, &registry)?;

@@ -28,7 +28,7 @@ impl Sandbox {
         let this_program = env::current_exe().unwrap_or_default();
         let search_path: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
         let mut needed: Vec<PathBuf> =
-            search_path.iter().filter_map(|folder| fs::canonicalize(folder.join(program)).ok()).collect();
+            search_path.iter().filter_map(|folder| dunce::canonicalize(folder.join(program)).ok()).collect();
         needed.extend(search_path);
         needed.extend(home.clone());
         needed.push(project.to_path_buf());
@@ -59,7 +59,8 @@ impl Sandbox {
     /// The temporary folders start empty, except for the entries that lead to a `needed` path.
     fn replace_temporary_folders(&mut self, needed: &[PathBuf]) {
         let candidates = [PathBuf::from(TEMPORARY), env::temp_dir()];
-        let folders: BTreeSet<PathBuf> = candidates.iter().filter_map(|folder| fs::canonicalize(folder).ok()).collect();
+        let folders: BTreeSet<PathBuf> =
+            candidates.iter().filter_map(|folder| dunce::canonicalize(folder).ok()).collect();
         for folder in folders {
             self.add("--tmpfs", &[&folder]);
             let kept: BTreeSet<PathBuf> = needed.iter().filter_map(|path| child_towards(&folder, path)).collect();
@@ -135,7 +136,7 @@ impl<'a> StateMount<'a> {
         };
         let path = std::path::absolute(path).ok()?;
         let existing = path.ancestors().find(|ancestor| ancestor.is_dir())?;
-        let real = fs::canonicalize(existing).ok()?;
+        let real = dunce::canonicalize(existing).ok()?;
         let missing_part = path.strip_prefix(existing).ok()?;
         Some(Self {
             path: real.join(missing_part),

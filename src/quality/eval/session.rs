@@ -211,8 +211,7 @@ impl Session {
         }
         for (at, section) in sections {
             let render = |source: &str| {
-                let rendered =
-                    template::render_text(&environment, source, context! { root => process::display_path(root) });
+                let rendered = template::render_text(&environment, source, context! { root => root.to_string_lossy() });
                 rendered.map_err(|error| document.at_value(at, template::describe(&error, &["root", "exists"])))
             };
             for argument in &section.args {

@@ -17,7 +17,7 @@ use crate::sys::file::File;
 use crate::sys::report::Report;
 use crate::sys::resolver::Resolver;
 use crate::sys::scope::SOURCE_DIR;
-use crate::sys::{git, limits, paths, process, walk};
+use crate::sys::{git, limits, paths, walk};
 
 /// By path: a file's new content, or none to remove it.
 pub type Edits = BTreeMap<String, Option<File>>;
@@ -49,7 +49,7 @@ impl ScratchProject {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix("hostwright-eval-").tempdir().map_err(copy_error)?;
         let name = original.file_name().unwrap_or("project".as_ref());
-        let root = folder.path().canonicalize().map_err(copy_error)?.join(name);
+        let root = dunce::canonicalize(folder.path()).map_err(copy_error)?.join(name);
         Ok(Self { _folder: folder, root })
     }
 
@@ -132,8 +132,8 @@ fn clone_history(from: &Path, to: &Path) -> bool {
     if !from.join(".git").exists() {
         return false;
     }
-    let source = process::display_path(from);
-    let target = process::display_path(to);
+    let source = from.to_string_lossy();
+    let target = to.to_string_lossy();
     let arguments: &[&str] =
         &["clone", "--quiet", "--shared", "--no-checkout", "--template=", "--origin=origin", "--", &source, &target];
     if !git(to.parent().unwrap_or(to), arguments) {

@@ -10,7 +10,6 @@ use serde_json::Value;
 
 use crate::formats::env_text::EnvText;
 use crate::model::server::{Server, ServerEntry};
-use crate::sys::process;
 use crate::sys::secrets::{self, HIDDEN};
 
 /// A referenced value this long is hidden whatever its name. A shorter one is too likely a word.
@@ -104,7 +103,7 @@ impl Redactor {
         hidden.extend(secret_values.into_iter().map(|value| Secret::new(value, HIDDEN.to_string())));
         // The project's path differs between checkouts.
         if root.parent().is_some() {
-            hidden.push(Secret::new(process::display_path(root), "<project>".into()));
+            hidden.push(Secret::new(root.display().to_string(), "<project>".into()));
         }
         hidden.sort_by_key(|secret| Reverse(secret.text.len()));
         Self(hidden)

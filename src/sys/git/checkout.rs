@@ -51,15 +51,14 @@ impl Checkout {
 
     /// For a worktree, the top of the checkout that it was made from.
     pub fn main_top(&self) -> Option<PathBuf> {
-        let common = self.common_dir.canonicalize().ok().filter(|common| common.ends_with(".git"))?;
+        let common = dunce::canonicalize(&self.common_dir).ok().filter(|common| common.ends_with(".git"))?;
         common.parent().map(Path::to_path_buf)
     }
 
     /// Whether `other` is this checkout, or another worktree of its repository.
     pub fn is_same_repository(&self, other: &Self) -> bool {
-        self.common_dir
-            .canonicalize()
-            .is_ok_and(|common| other.common_dir.canonicalize().is_ok_and(|its| its == common))
+        dunce::canonicalize(&self.common_dir)
+            .is_ok_and(|common| dunce::canonicalize(&other.common_dir).is_ok_and(|its| its == common))
     }
 
     /// The id of the current commit. None before the first commit, and if references are not stored as plain files.
@@ -159,6 +158,10 @@ impl Index {
     /// Whether `path` is tracked. That includes a file with a merge conflict, which has several entries.
     pub fn has(&self, path: &str) -> bool {
         self.first_from(path).is_some_and(|tracked| tracked == path.as_bytes())
+    }
+
+    pub fn is_executable(&self, path: &str) -> bool {
+        self.0.entry_by_path(path.into()).is_some_and(|entry| entry.mode == gix_index::entry::Mode::FILE_EXECUTABLE)
     }
 
     pub fn has_any_in(&self, folder: &str) -> bool {

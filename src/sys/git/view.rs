@@ -149,6 +149,15 @@ impl GitView {
         self.index().is_some_and(|index| index.has(&self.path_from_top(path)))
     }
 
+    /// Whether git tracks `path` as an executable file. On Windows nothing else records that.
+    pub fn is_executable(&self, path: &str) -> bool {
+        self.index().is_some_and(|index| index.is_executable(&self.path_from_top(path)))
+    }
+
+    pub fn is_in_checkout(&self) -> bool {
+        self.repository.is_some()
+    }
+
     pub fn holds_tracked(&self, folder: &str) -> bool {
         self.index().is_some_and(|index| index.has_any_in(&self.path_from_top(folder)))
     }

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use super::limits;
 use capture::Capture;
 use group::Group;
-pub use program::{command, display_path, find, powershell, shell, start_failure};
+pub use program::{command, find, powershell, shell, start_failure};
 
 /// How long a group has between being asked to end and being killed.
 const GRACE: Duration = Duration::from_secs(3);

@@ -67,8 +67,3 @@ pub fn powershell(line: &str) -> Command {
     command.args(["-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command", &script]);
     command
 }
-
-/// `path` as other programs spell it. Few of them take the `\\?\` that a canonical path has on Windows.
-pub fn display_path(path: &Path) -> String {
-    dunce::simplified(path).display().to_string()
-}

@@ -174,6 +174,14 @@ impl Resolver {
 
     fn find(&self, path: &str, links: usize) -> Result<Resolved, Diagnostic> {
         let (folder, name) = paths::split(path);
+        // Such a name would open a device, or a hidden stream of another file.
+        if cfg!(windows) && paths::unfit_for_windows(name).is_some() {
+            return Err(refused(
+                path,
+                "has a name that Windows cannot store",
+                "rename it, or the source that it comes from",
+            ));
+        }
         let mut real = name.to_string();
         if !folder.is_empty() {
             let parent = self.find_folder(folder, links)?;
@@ -201,7 +209,7 @@ impl Resolver {
         let location = self.root().join(link);
         let link_text = fs::read_link(&location).map_err(|error| Diagnostic::io("read the link", link, &error))?;
         // A dangling link has no canonical form, but still says where its target would be.
-        let target = fs::canonicalize(&location)
+        let target = dunce::canonicalize(&location)
             .unwrap_or_else(|_| paths::collapse(&self.root().join(paths::split(link).0).join(link_text)));
         let Some(path) = paths::relative(self.root(), &target) else {
             return Err(refused(link, "is a link that leaves the project", HELP));

@@ -1,6 +1,6 @@
 //! Runs a user's command on an event, and reads its answer.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -103,9 +103,8 @@ impl Runner<'_> {
 
     fn run(&self, line: &str, input: &Input, start: &Start) -> Answer {
         let mut command = if self.is_for_powershell { process::powershell(line) } else { process::shell(line) };
-        let folder = process::display_path(&self.folder);
-        command.current_dir(Path::new(&folder));
-        command.envs(self.conventions.root_variables.iter().map(|name| (name, &folder)));
+        command.current_dir(&self.folder);
+        command.envs(self.conventions.root_variables.iter().map(|name| (name, &self.folder)));
         let input = Value::Object(input.clone());
         // Windows PowerShell reads its input in the console's code page.
         let text = if self.is_for_powershell { json_stream::ascii(&input) } else { input.to_string() };

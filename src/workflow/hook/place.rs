@@ -80,10 +80,10 @@ impl<'a> Place<'a> {
             return None;
         }
         let ours = Checkout::around(root)?;
-        let cwd = self.cwd.canonicalize().ok()?;
+        let cwd = dunce::canonicalize(&self.cwd).ok()?;
         let worktree = cwd.ancestors().filter_map(Checkout::at).find(|checkout| checkout.is_same_repository(&ours))?;
         let same_folder = worktree.top.join(root.strip_prefix(&ours.top).ok()?);
-        same_folder.canonicalize().ok()
+        dunce::canonicalize(same_folder).ok()
     }
 }
 

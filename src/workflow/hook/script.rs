@@ -125,7 +125,7 @@ impl Start {
             tempfile::Builder::new().prefix(".lf").suffix(&suffix).tempfile_in(script.path.parent()?).ok()?;
         copy.write_all(&text::without_cr(&bytes)).ok()?;
         copy.as_file().set_permissions(metadata.permissions()).ok()?;
-        let word = shlex::try_quote(&process::display_path(copy.path())).ok()?.into_owned();
+        let word = shlex::try_quote(copy.path().to_str()?).ok()?.into_owned();
         Some(([&line[..script.span.start], &word, &line[script.span.end..]].concat(), copy.into_temp_path()))
     }
 }

@@ -14,8 +14,8 @@ use crate::model::mcp_name::{self, McpName};
 use crate::model::tool::Tool;
 use crate::pipeline::load::config;
 use crate::registry::descriptor;
+use crate::sys::paths;
 use crate::sys::report::Report;
-use crate::sys::{paths, process};
 
 pub type Input = Map<String, Value>;
 
@@ -26,7 +26,7 @@ pub fn all(call: &HookCall, place: &Place, exchange: &Exchange, is_extra_turn: b
     input.retain(|key, value| !(key.starts_with("tool_") && value.is_null()));
     input.insert("hook_event_name".into(), event_name(call.event).into());
     input.insert("session_id".into(), exchange.session().into());
-    input.insert("cwd".into(), process::display_path(&place.cwd).into());
+    input.insert("cwd".into(), place.cwd.to_string_lossy().into());
     if let Some(keys) = exchange.protocols.for_event(|protocol| &protocol.keys, call.event) {
         input.extend(exchange.evaluator().keys(keys));
     }
@@ -77,7 +77,7 @@ fn for_tool(common: &Input, filter: &Filter, place: &Place, exchange: &Exchange)
 /// The host's `input`, with the keys that the common protocol has for the `call`.
 fn tool_input(mut input: Input, call: ToolCall, cwd: &Path) -> Input {
     input.extend(call.keys);
-    let path = call.path.map(|path| process::display_path(&paths::collapse(&cwd.join(path))));
+    let path = call.path.map(|path| paths::collapse(&cwd.join(path)).display().to_string());
     let path_key = if call.kind == Some(Tool::Search) { "path" } else { "file_path" };
     for (key, value) in [(path_key, path), ("command", call.command), ("url", call.url)] {
         if let Some(value) = value {

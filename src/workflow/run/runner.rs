@@ -59,7 +59,7 @@ impl Job<'_> {
         on_output: impl FnMut(Stream, &[u8]),
     ) -> std::io::Result<ExitStatus> {
         // Some programs trust PWD over the folder that they are started in.
-        command.current_dir(self.root).env("PWD", process::display_path(self.root)).env(RUN_VARIABLE, self.id);
+        command.current_dir(self.root).env("PWD", self.root).env(RUN_VARIABLE, self.id);
         let (status, ended) = process::supervise(command, input, || self.should_stop(), on_output)?;
         self.ended.get_or_init(|| ended);
         Ok(status)

@@ -73,7 +73,7 @@ impl<'a> Review<'a> {
     /// Records the verdict in a subagent's `reply`, which was read from `file`.
     pub fn take_reply(&self, reply: &str, file: &Path) -> Result<VerdictReport, Error> {
         // The reply itself may have been saved among the project's files.
-        let reply_file = file.canonicalize().ok().and_then(|path| paths::relative(self.project.root(), &path));
+        let reply_file = dunce::canonicalize(file).ok().and_then(|path| paths::relative(self.project.root(), &path));
         let ledger = Ledger::read(&self.project.resolver())?;
         if let Some(reviewed) = ledger.review_asked()
             && reviewed != self.tree.fingerprint()
