@@ -1,9 +1,11 @@
 """Collects each test that takes `host` once for every host that it applies to."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import pytest
 
+from harness import packages
 from harness.hosts import HOSTS, Host
 from harness.project import Project
 
@@ -34,6 +36,12 @@ def host(request: pytest.FixtureRequest) -> Host:
 def new_project(tmp_path_factory: pytest.TempPathFactory) -> Callable[[], Project]:
     """Makes projects for fixtures that share one host run between tests."""
     return lambda: Project(tmp_path_factory.mktemp("scratch"))
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A folder with the archives, the wheels and the npm packages."""
+    return packages.build(tmp_path_factory.mktemp("packages"))
 
 
 @pytest.fixture

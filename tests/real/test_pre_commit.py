@@ -1,8 +1,4 @@
-"""The real pre-commit runs .pre-commit-hooks.yaml from git's own hooks.
-
-The hooks are `language: rust`, which makes pre-commit build a release binary. To spare that, the
-config here overrides it with `language: system`, as the guide offers. The build is not tested.
-"""
+"""The real pre-commit installs the hooks with no compiler and no network, and git runs them."""
 
 import json
 import shutil
@@ -19,16 +15,18 @@ RULE = ".hostwright/rules/money.md"
 def hooks(tmp_path_factory):
     """A repository with the work tree's hook definitions."""
     shell = Shell(tmp_path_factory.mktemp("hooks"))
-    shutil.copy(CHECKOUT / ".pre-commit-hooks.yaml", shell.root)
+    for name in (".pre-commit-hooks.yaml", "pyproject.toml"):
+        shutil.copy(CHECKOUT / name, shell.root)
+    shutil.copytree(CHECKOUT / "packaging", shell.root / "packaging")
     shell.run("git add . && git commit --quiet --message hooks")
     return {"repo": str(shell.root), "rev": shell.run("git rev-parse HEAD").strip()}
 
 
 @pytest.fixture
 def shell(tmp_path, hooks):
-    shell = Shell(tmp_path)
+    shell = Shell(tmp_path, is_offline=True)
     shell.env["PATH"] += f":{setting('HOSTWRIGHT_TEST_AUTHORING_VENV') / 'bin'}"
-    used = [{"id": f"hostwright-{name}", "language": "system"} for name in ("lint", "check")]
+    used = [{"id": "hostwright-lint"}, {"id": "hostwright-check", "language": "system"}]
     shell.write(".pre-commit-config.yaml", json.dumps({"repos": [{**hooks, "hooks": used}]}))
     shell.write(RULE, "Money is held in cents.\n")
     shell.run("hostwright init --yes --hosts codex && git add . && git commit --message first")
@@ -39,6 +37,14 @@ def verdicts(printed):
     """What pre-commit said of `lint` and of `check`."""
     lines = [line for line in printed.splitlines() if line.startswith("hostwright ")]
     return [line.rpartition(".")[2] for line in lines if "....." in line]
+
+
+def test_a_hook_installs_the_wheel_that_its_user_names(shell, hooks, built):
+    (shell.programs / "hostwright").unlink()
+    wheel = ["--no-index", f"--find-links={built / 'wheels'}", "hostwright"]
+    used = [{"id": "hostwright-check", "additional_dependencies": wheel}]
+    shell.write(".pre-commit-config.yaml", json.dumps({"repos": [{**hooks, "hooks": used}]}))
+    assert verdicts(shell.run("pre-commit run --all-files")) == ["Passed"]
 
 
 def test_a_commit_is_refused_for_a_typo_and_for_a_missed_sync(shell):

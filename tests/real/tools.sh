@@ -1,11 +1,33 @@
 # shellcheck shell=bash
-# Installs pinned tools into a cache outside the checkout. Sourced by ./run and by .ci/run.
+# Installs pinned tools into a cache outside the checkout. Sourced by ./run and by the scripts in .ci/.
 
 tools_cache=${XDG_CACHE_HOME:-$HOME/.cache}/hostwright-tests
 
 die() {
     printf 'error: %s\n' "$*" >&2
     exit 2
+}
+
+step() {
+    printf '\n==> %s\n' "$*"
+    "$@"
+}
+
+# install_system_packages PACKAGE...
+install_system_packages() {
+    ((EUID == 0)) || die "install these packages first: $*"
+    step apt-get update --quiet
+    DEBIAN_FRONTEND=noninteractive step apt-get install --quiet --yes --no-install-recommends "$@"
+}
+
+# need_programs PROGRAM:PACKAGE...
+# Installs the Debian package of each program that is missing.
+need_programs() {
+    local pair missing=()
+    for pair in "$@"; do
+        PATH=$PATH:/usr/sbin:/sbin command -v "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
+    done
+    ((${#missing[@]} == 0)) || install_system_packages "${missing[@]}"
 }
 
 # cached NAME PINS INSTALLER [ARG...]
@@ -28,12 +50,12 @@ cached() {
     ) 9>"$installed.lock" >&2
 }
 
-# install_conda_package FOLDER PACKAGE NEED
+# install_conda_package FOLDER PACKAGE NEED [OPTION...]
 install_conda_package() {
     command -v micromamba >/dev/null ||
         die "$3. Put it on PATH, or install micromamba, and this script will take it from conda-forge."
     micromamba create --yes --quiet --root-prefix "$tools_cache/mamba" --prefix "$1" \
-        --override-channels --channel conda-forge "$2"
+        --override-channels --channel conda-forge "$2" "${@:4}"
 }
 
 install_npm_packages() {
@@ -43,6 +65,7 @@ install_npm_packages() {
 }
 
 install_venv() {
+    python3 -c 'import ensurepip' 2>/dev/null || install_system_packages python3-venv
     python3 -m venv "$1"
     "$1/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$2"
 }
@@ -77,6 +100,6 @@ use_npm_packages() {
 # Sets $installed to a virtual environment with those packages.
 use_venv() {
     python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
-        die "the real-host suite needs Python 3.11 or newer as python3."
+        die "this needs Python 3.11 or newer as python3."
     cached venv "$(python3 -c 'import sys; print(sys.base_prefix, sys.version)' && cat "$1")" install_venv "$1"
 }

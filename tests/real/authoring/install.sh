@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Installs what test_editor.py, test_pre_commit.py, test_prettier.py and test_sarif.py run, and exports where it is.
-# Sourced by ../run, after tools.sh.
+# Installs what test_editor.py, test_packages.py, test_pre_commit.py, test_prettier.py and test_sarif.py run, and exports
+# where it is. Sourced by ../run, after tools.sh.
 
 use_authoring_tools() {
     local folder installed

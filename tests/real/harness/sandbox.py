@@ -81,6 +81,12 @@ def _locate(program: str) -> Path:
     return Path(found)
 
 
+def unshare() -> list[str]:
+    """What goes before a command to give it no network, and to end all that it starts with it."""
+    command = [str(_locate("unshare")), "--net", "--pid", "--mount-proc", "--kill-child"]
+    return command if os.geteuid() == 0 else [*command, "--map-root-user"]
+
+
 def add_powershell(programs: Path) -> None:
     """Puts `pwsh` among a sandbox's programs. A link would not find its own files."""
     launcher = programs / "pwsh"
@@ -121,11 +127,8 @@ class Sandbox:
     ) -> Run:
         """Runs `argv` in new namespaces, beside a mock model that speaks `wire`."""
         job = Job(argv, cwd, {**self.env, "PWD": str(cwd), **env}, wire, script)
-        unshare = [str(_locate("unshare")), "--net", "--pid", "--mount-proc", "--kill-child"]
-        if os.geteuid() != 0:
-            unshare.append("--map-root-user")
         done = subprocess.run(
-            [*unshare, sys.executable, "-B", "-m", f"{__package__}.inside", str(self.folder)],
+            [*unshare(), sys.executable, "-B", "-m", f"{__package__}.inside", str(self.folder)],
             cwd=Path(__file__).parent.parent,
             env={"PATH": str(_locate("ip").parent), "LANG": "C.UTF-8"},
             input=pickle.dumps(job),

@@ -3,16 +3,18 @@
 import subprocess
 from pathlib import Path
 
-from .sandbox import Sandbox
+from .sandbox import Sandbox, unshare
 
 CHECKOUT = Path(__file__).resolve().parents[3]
 
 
 class Shell:
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, *, is_offline: bool = False) -> None:
         self.root = scratch.resolve() / "my project"
         self.root.mkdir()
         self.env = Sandbox(scratch / "tools").env
+        self.programs = Path(self.env["PATH"])
+        self._start = unshare() if is_offline else []
         for role in ("AUTHOR", "COMMITTER"):
             self.env |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.com"}
         self.run("git init --quiet --initial-branch main")
@@ -25,7 +27,7 @@ class Shell:
     def run(self, command: str, status: int = 0) -> str:
         """All that `command` prints. It must exit with `status`."""
         done = subprocess.run(
-            ["bash", "-c", command],
+            [*self._start, "bash", "-c", command],
             cwd=self.root,
             env=self.env,
             stdin=subprocess.DEVNULL,
