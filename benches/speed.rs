@@ -1,13 +1,15 @@
 //! Times the real binary on generated projects. `cargo bench` prints the median wall time of each, and
-//! its peak memory where GNU `time` is installed.
+//! its peak memory where GNU `time` is installed. `HOSTWRIGHT` names another binary to time, such as a shipped one.
 
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 const RUNS: usize = 15;
-const BINARY: &str = env!("CARGO_BIN_EXE_hostwright");
+static BINARY: LazyLock<String> =
+    LazyLock::new(|| std::env::var("HOSTWRIGHT").unwrap_or(env!("CARGO_BIN_EXE_hostwright").into()));
 const SIX_HOSTS: &str = "claude, codex, cursor, copilot, gemini, opencode";
 const EVENT: &str = r#"{"tool_name": "Edit", "tool_input": {"file_path": "src/main.rs"}}"#;
 
@@ -92,7 +94,7 @@ fn prepare(mut command: Command, root: &Path, arguments: &str) -> Command {
 }
 
 fn run(root: &Path, arguments: &str) -> Duration {
-    run_program(BINARY, root, arguments)
+    run_program(&BINARY, root, arguments)
 }
 
 fn run_program(program: &str, root: &Path, arguments: &str) -> Duration {
@@ -104,7 +106,7 @@ fn run_program(program: &str, root: &Path, arguments: &str) -> Duration {
 
 fn peak_kilobytes(root: &Path, arguments: &str) -> Option<f64> {
     let (mut time, figure) = (Command::new("time"), tempfile::NamedTempFile::new().unwrap());
-    time.args(["--format", "%M", "--output"]).arg(figure.path()).arg(BINARY);
+    time.args(["--format", "%M", "--output"]).arg(figure.path()).arg(&*BINARY);
     prepare(time, root, arguments).status().ok()?;
     fs::read_to_string(figure.path()).ok()?.trim().parse().ok()
 }
@@ -123,7 +125,7 @@ fn report(name: &str, root: &Path, reset: Option<&str>, arguments: &str) {
 /// Prints what hostwright adds to a user's hook, in multiples of the time to start a process.
 fn report_translation(root: &Path) {
     const ROUNDS: usize = 300;
-    let commands = [("true", ""), ("/bin/sh", "-c true"), (BINARY, "hook before-tool --host codex --run true")];
+    let commands = [("true", ""), ("/bin/sh", "-c true"), (&BINARY, "hook before-tool --host codex --run true")];
     let mut times = commands.map(|_| Vec::new());
     // In turns, so that a busy moment of the machine slows all three.
     for _ in 0..ROUNDS {
