@@ -73,7 +73,9 @@ jobs:
           git init --quiet pinned && cd pinned && npm init --yes
           npm install --offline --save-optional ../dist/npm/hostwright-[a-z]*.tgz
           npm install --offline --save-dev ../dist/npm/hostwright-[0-9]*.tgz
-          npx --no-install hostwright init --yes --hosts claude,gemini
+          mkdir .hostwright
+          echo '{version: 1, hosts: [claude, gemini], lifecycle: {session: true}}' > .hostwright/config.yaml
+          npx --no-install hostwright sync
           npx --no-install hostwright check
           line=$(node --print 'require("./.gemini/settings.json").hooks.SessionStart[0].hooks[0].command')
           echo '{}' | bash -c "$line" | grep 'hostwright status'
