@@ -62,6 +62,15 @@ fn only_a_dependency_is_a_pin() {
 }
 
 #[test]
+fn a_broken_manifest_does_not_take_the_pin_away() {
+    let project = Scratch::with("gemini", HOOKS);
+    project.put("package.json", "{ not json");
+    project.sync();
+    project.put("package.json", format!("<<<<<<< HEAD\n{PACKAGE_JSON}"));
+    project.refuses("sync", 2).says("package.json:1");
+}
+
+#[test]
 fn a_pin_reaches_every_host_and_goes_without_a_trace() {
     let hosts = Scratch::new().ids("hosts").join(", ");
     let project = Scratch::with(&hosts, &format!("workflow: true\n{HOOKS}"));

@@ -11,7 +11,7 @@ use crate::host::pin::Pin;
 use crate::model::condition::Condition;
 use crate::registry::descriptor::PackSet;
 use crate::registry::{Registry, builtin};
-use crate::sys::diagnostic::Diagnostic;
+use crate::sys::diagnostic::{Diagnostic, Severity};
 use crate::sys::git::Checkout;
 use crate::sys::paths;
 use crate::sys::report::Report;
@@ -34,21 +34,38 @@ pub fn find(resolver: &Resolver, tree: &Tree, registry: &Registry) -> Result<Opt
         let resolver = Resolver::new(&top);
         has_dependency(&resolver, &Tree::root_only(&resolver), registry, &rules)
     };
-    let is_pinned = has_dependency(resolver, tree, registry, &rules) || (!folder.is_empty() && is_pinned_at_top());
+    let is_pinned = has_dependency(resolver, tree, registry, &rules)? || (!folder.is_empty() && is_pinned_at_top()?);
     Ok(is_pinned.then_some(Pin { folder }))
 }
 
-fn has_dependency(resolver: &Resolver, tree: &Tree, registry: &Registry, rules: &[PinRule]) -> bool {
-    rules.iter().any(|rule| {
+/// Fails for a broken manifest that names hostwright, since a guess could switch the hooks off.
+fn has_dependency(
+    resolver: &Resolver,
+    tree: &Tree,
+    registry: &Registry,
+    rules: &[PinRule],
+) -> Result<bool, Diagnostic> {
+    for rule in rules {
         let manifests = Manifests::new(resolver);
         // Most repositories do not name hostwright, and need not pay for parsing their manifests.
-        if !tree.find(ROOT, &rule.manifests, usize::MAX).iter().any(|path| manifests.text(path).contains(NAME)) {
-            return false;
+        let mut naming = tree.find(ROOT, &rule.manifests, usize::MAX);
+        naming.retain(|path| manifests.text(path).contains(NAME));
+        if naming.is_empty() {
+            continue;
         }
         let mut pack_set = PackSet::default();
         for (_, ecosystem) in rule.when.ecosystems("") {
             pack_set.add_ecosystem(registry, ecosystem, &mut Report::default());
         }
-        Probe::new(tree, &pack_set, manifests).holds(&rule.when, ROOT.into())
-    })
+        let probe = Probe::new(tree, &pack_set, manifests);
+        if probe.holds(&rule.when, ROOT.into()) {
+            return Ok(true);
+        }
+        let mut problems = probe.manifests.warnings.take().into_iter();
+        if let Some(problem) = problems.find(|problem| naming.iter().any(|path| problem.file() == Some(path))) {
+            let help = "fix this file; it tells whether hooks use the repository's own hostwright";
+            return Err(problem.with_severity(Severity::Error).with_help(help));
+        }
+    }
+    Ok(false)
 }
